@@ -1,0 +1,1 @@
+"""Labelled phrases and word lists, installed as lexibuild.annotations."""

@@ -1,0 +1,1 @@
+"""Sample corpora, installed as lexibuild.corpora."""

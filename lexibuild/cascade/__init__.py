@@ -1,0 +1,1 @@
+"""The three logistic regressions that sort candidates."""

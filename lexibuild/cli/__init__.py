@@ -1,0 +1,50 @@
+"""The command line: one thin module for each command.
+
+Commands import the library inside their bodies, so that `--help` does not wait for it.
+"""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from lexibuild import __version__
+from lexibuild.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexibuild {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def lexibuild(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn raw reviews into a lexicon of positive and negative phrases."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    log = logging.getLogger("lexibuild")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="lexibuild")
+    except InputError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

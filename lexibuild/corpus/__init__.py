@@ -1,0 +1,1 @@
+"""Reviews and their labels, from the files that users have."""

@@ -1,0 +1,1 @@
+"""How much a lexicon helps on labelled sentences."""

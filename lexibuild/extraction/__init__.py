@@ -1,0 +1,1 @@
+"""Candidate phrases and their corpus features."""

@@ -1,0 +1,1 @@
+"""Lexicons: making, storing and applying them."""

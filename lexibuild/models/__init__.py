@@ -1,0 +1,1 @@
+"""Fitted models and lexicons; `make models` rebuilds them."""

@@ -1,0 +1,1 @@
+"""Polar words, and how negation, degree and contrast change them."""

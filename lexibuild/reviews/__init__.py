@@ -1,0 +1,1 @@
+"""The whole-review classifier of Gözükara and Özel (2016)."""

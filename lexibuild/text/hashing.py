@@ -1,0 +1,64 @@
+"""64-bit hashes of words and n-grams, and a table to look them up in bulk.
+
+Shipped models are keyed by these hashes, so they must not change with a library's version:
+that rules out the hashes of Python and Polars.
+"""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint64]
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _mix(values: Hashes) -> Hashes:
+    values ^= values >> np.uint64(32)
+    values *= np.uint64(0xBF58476D1CE4E5B9)
+    values ^= values >> np.uint64(29)
+    return values
+
+
+def hash_strings(strings: pl.Series) -> Hashes:
+    """One hash for each string. Meant for words: it takes 24 bytes of memory for each byte."""
+    if strings.is_empty():
+        return np.empty(0, np.uint64)
+    sizes = strings.str.len_bytes().to_numpy().astype(np.int64) + 1
+    data = np.frombuffer((strings.str.join("\n").item() + "\n").encode(), np.uint8)
+    starts = np.cumsum(sizes) - sizes
+    position = np.arange(len(data)) - np.repeat(starts, sizes)  # [byte] its place in its string
+    multipliers = _mix(np.cumprod(np.full(sizes.max(), _ODD))) | np.uint64(1)
+    return _mix(np.add.reduceat(multipliers[position] * data, starts))
+
+
+def extend(ngrams: Hashes, words: Hashes) -> Hashes:
+    """The hash of each n-gram followed by one more word."""
+    return _mix(ngrams * _ODD + words)
+
+
+class HashIndex:
+    """The place of a hash among sorted, distinct hashes; several times as fast as a binary search."""
+
+    def __init__(self, hashes: Hashes) -> None:
+        bits = max(len(hashes), 1).bit_length() + 1
+        self._shift = np.uint64(64 - bits)
+        self._size = len(hashes)
+        self._hashes = np.append(hashes, np.uint64(2**64 - 1))
+        # [bucket] the first hash whose top bits are at least the bucket's number
+        self._first = np.zeros((1 << bits) + 1, np.int32)
+        np.cumsum(np.bincount((hashes >> self._shift).view(np.int64), minlength=1 << bits), out=self._first[1:])
+
+    def __len__(self) -> int:
+        return self._size
+
+    def find(self, hashes: Hashes) -> NDArray[np.int32]:
+        """The place of each hash, or -1."""
+        place = self._first[(hashes >> self._shift).view(np.int64)]
+        found = self._hashes[place]
+        behind = np.flatnonzero(found < hashes)
+        while len(behind):
+            place[behind] += 1
+            found[behind] = step = self._hashes[place[behind]]
+            behind = behind[step < hashes[behind]]
+        return np.where((found == hashes) & (place < self._size), place, np.int32(-1))

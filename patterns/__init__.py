@@ -1,0 +1,1 @@
+"""Language files, installed as lexibuild.patterns."""
