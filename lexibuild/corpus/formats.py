@@ -1,0 +1,115 @@
+"""Each kind of corpus file as a table of strings."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from lexibuild.corpus.labels import LABEL_NAMES, LABEL_WORDS
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.semeval import is_xml, parse_semeval
+from lexibuild.errors import InputError
+from lexibuild.tables.columns import listing, plain
+from lexibuild.tables.delimited import sniff
+from lexibuild.tables.reading import decoded, is_json, parse_table, without_empty_rows
+from lexibuild.tables.sources import Source, folder_files, load, zip_members
+
+log = logging.getLogger(__name__)
+
+_TABLES = ("csv", "tsv", "tab", "jsonl", "ndjson", "json", "xlsx", "xls", "ods")
+_READABLE = (*_TABLES, "xml", "conllu", "txt", "text", "", "pos", "neg")
+
+
+@dataclass(frozen=True)
+class Part:
+    """Rows that share their columns: one file, or a folder of one-review files."""
+
+    name: str
+    table: pl.DataFrame
+    files: pl.Series  # [row] the name of its file
+    labels: pl.Series | None = None  # [row] the label that its folder gives it
+    tags: pl.Series | None = None  # [row] the UPOS tag of each word
+
+
+def read_parts(path: Path, lang: str, options: CorpusOptions) -> Iterator[Part]:
+    if path.is_dir():
+        yield from _read_members(path, map(load, _readable(path, folder_files(path))), lang, options)
+    elif (source := load(path)).is_zip and not source.is_workbook:
+        members = {member.path: member for member in zip_members(source)}
+        yield from _read_members(
+            path, map(members.__getitem__, _readable(path, list(members))), lang, options
+        )
+    else:
+        yield _read_file(decoded(source, lang, options.encoding), lang, options)
+
+
+def _readable(root: Path, files: list[Path]) -> list[Path]:
+    others = {file for file in files if Source(file, b"").ending not in _READABLE}
+    if others:
+        log.warning("%s: passed over %s.", root, listing(sorted(file.name for file in others), 5))
+    if len(others) == len(files):
+        raise InputError(f"{root}: holds no TXT, CSV, TSV, JSON Lines, xlsx, XML or CoNLL-U file.")
+    return [file for file in files if file not in others]
+
+
+def _read_members(root: Path, members: Iterator[Source], lang: str, options: CorpusOptions) -> Iterator[Part]:
+    """In a folder named for a label, each text file is one review."""
+    reviews = []
+    for member in members:
+        source, folder = decoded(member, lang, options.encoding), plain(member.path.parent.name)
+        label = LABEL_WORDS.get(folder) if len(folder) > 1 else None
+        is_text = source.ending in ("txt", "text", "")
+        if is_text and (label is not None or folder == "unsup"):
+            reviews.append((str(source.path.relative_to(root)), source.data.decode().strip(), label))
+        elif source.data.strip():
+            yield _read_file(source, lang, options, label)
+    if reviews:
+        table = pl.DataFrame(reviews, {"file": pl.String, "text": pl.String, "label": pl.Int8}, orient="row")
+        yield Part(str(root), table.drop("label"), table["file"], table["label"])
+
+
+def _read_file(source: Source, lang: str, options: CorpusOptions, label: int | None = None) -> Part:
+    tags = None
+    if source.is_workbook:
+        table = without_empty_rows(parse_table(source))
+    elif is_xml(source):
+        table = _sentence_labels(parse_semeval(source))
+    elif source.ending == "conllu" or re.match(rb"(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}\n", source.data[:5000]):
+        from lexibuild.corpus.conllu import read_conllu
+
+        sentences = read_conllu(source.path, lang)
+        words = sentences["words"].list.eval(pl.element().str.replace_all(r"\s+", "_"))
+        table, tags = words.list.join(" ").to_frame("text"), sentences["tags"]
+    elif _is_table(source, options):
+        table = parse_table(source)
+        # With one column, an empty row is a review with no text.
+        table = without_empty_rows(table) if table.width > 1 else table
+    else:
+        lines = pl.Series("text", [source.data.removesuffix(b"\n")]).cast(pl.String).str.split("\n")
+        table = lines.explode().replace("", None).to_frame()
+    files = pl.repeat(str(source), len(table), eager=True)
+    labels = None if label is None else pl.repeat(label, len(table), dtype=pl.Int8, eager=True)
+    return Part(str(source), table, files, labels, tags)
+
+
+def _is_table(source: Source, options: CorpusOptions) -> bool:
+    """Without a telling ending, a table needs a header or tabs: lines of prose have commas too."""
+    if source.ending in _TABLES or is_json(source):
+        return True
+    separator, layout = sniff(source.data)
+    if separator == "\t" and layout.width > 1 and all(layout.first_row[:2]):
+        return True
+    named = set(map(plain, options.text_columns)) & set(map(plain, layout.first_row))
+    terse = all(len(cell.split()) <= 3 and not cell.startswith(" ") for cell in layout.first_row)
+    return bool(named) or layout.known > 1 or (layout.known == 1 and terse and not layout.title_rows)
+
+
+def _sentence_labels(sentences: pl.DataFrame) -> pl.DataFrame:
+    """A sentence takes the majority of its opinions, and a tie is neutral."""
+    votes = pl.col("opinions").list.eval(pl.element().struct.field("label"))
+    label = pl.when(votes.list.len() > 0).then(votes.list.sum().sign())
+    names = label.replace_strict(LABEL_NAMES, default=None, return_dtype=pl.String)
+    return sentences.select(pl.col("review").alias("review_id"), "text", label=names)

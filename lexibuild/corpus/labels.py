@@ -1,0 +1,143 @@
+"""Label words, class numbers and ratings to 1, 0 and -1."""
+
+import re
+
+import polars as pl
+
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.errors import InputError
+from lexibuild.tables.columns import MISSING, RATING_NAMES, listing, plain
+
+_WORDS = {
+    1: "positive pos p good very_positive true olumlu pozitif iyi çok_olumlu çok_iyi",
+    0: "neutral neu mixed objective tarafsız nötr notr nötral orta",
+    -1: "negative neg n bad very_negative false olumsuz negatif kötü çok_olumsuz çok_kötü",
+}
+LABEL_WORDS = {plain(word): label for label, words in _WORDS.items() for word in words.split()}
+LABEL_NAMES = {1: "positive", 0: "neutral", -1: "negative"}
+
+_NUMBER = r"[-+]?[0-9]{1,9}(?:[.,][0-9]+)?"
+_RATING = re.compile(
+    rf"%?({_NUMBER})\s*(?:(?:/|out of|of)\s*({_NUMBER}))?\s*(?:%|stars?|y[ıi]ld[ıi]z|puan|[★⭐*])?",
+    re.IGNORECASE,
+)
+_EXAMPLE_MAP = "--label-map 0=negative,1=neutral,2=positive"
+
+
+def read_labels(cells: pl.Series, name: str, options: CorpusOptions) -> tuple[pl.Series, str]:
+    """Each cell's label as Int8, and how they were read, in words."""
+    mapped = _parse_map(options.label_map) if options.label_map else {}
+    labels: dict[str, int | None] = {}
+    ratings: dict[str, float] = {}
+    ways = set()
+    for cell in cells.drop_nulls().unique(maintain_order=True):
+        value, rating = _identity(cell), _RATING.fullmatch(cell.strip().replace("−", "-"))
+        if value in mapped:
+            labels[cell] = mapped[value]
+            ways.add("by --label-map")
+        elif cell.strip().lower() in MISSING:
+            labels[cell] = None
+        elif value in LABEL_WORDS:
+            labels[cell] = LABEL_WORDS[value]
+            ways.add("as words")
+        elif rating and rating[2] and 0 <= _number(rating[1]) <= _number(rating[2]) > 1:
+            labels[cell] = _rate(_number(rating[1]), 0, _number(rating[2]))
+            ways.add(_describe(0, _number(rating[2])))
+        elif rating and not rating[2]:
+            ratings[cell] = _number(rating[1])
+        elif stars := re.fullmatch(r"([★⭐]\ufe0f?)+☆*", cell.strip()):
+            ratings[cell] = cell.count(stars[1][0])
+        else:
+            raise InputError(
+                f"{_place(name, cells, cell)} is not a label or a rating. Say what it means with "
+                f"--label-map '{listing([cell])}=positive' (or neutral, negative, none), "
+                "or give another --label-column, or --label-column none."
+            )
+    if ratings:
+        values = cells.replace_strict(ratings, default=None, return_dtype=pl.Float64).drop_nulls()
+        low, high = _parse_scale(options.rating_scale) if options.rating_scale else _find_scale(values, name)
+        for cell, number in ratings.items():
+            if not low <= number <= high:
+                raise InputError(
+                    f"{_place(name, cells, cell)} is outside {low:g}-{high:g}. Check --rating-scale."
+                )
+            labels[cell] = _rate(number, low, high)
+        ways.add(_describe(low, high))
+    how = f"{cells.name!r} {' and '.join(sorted(ways)) or 'is empty'}"
+    return cells.replace_strict(labels, default=None, return_dtype=pl.Int8).cast(pl.Int8), how
+
+
+def _place(name: str, cells: pl.Series, cell: str) -> str:
+    return (
+        f"{name}, data row {(cells == cell).arg_true()[0] + 1}: {listing([cell])!r} in column {cells.name!r}"
+    )
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def _identity(cell: str) -> str:
+    """The same for `1`, `1.0` and `1,0`, and for `Kötü` and `KOTU`."""
+    cell = cell.strip()
+    return str(_number(cell)) if re.fullmatch(_NUMBER, cell) else plain(cell) or cell
+
+
+def _bounds(low: float, high: float) -> tuple[float, float]:
+    """The ends of the scale's bottom third and top third. Five and ten stars count from one."""
+    low = 1 if high in (5, 10) and 0 <= low < 1 else low
+    return low + (high - low) / 3, high - (high - low) / 3
+
+
+def _rate(rating: float, low: float, high: float) -> int:
+    bottom, top = _bounds(low, high)
+    return (rating >= top) - (rating <= bottom)
+
+
+def _describe(low: float, high: float) -> str:
+    if high == 1:
+        return f"with {low:g} negative and 1 positive"
+    bottom, top = _bounds(low, high)
+    return f"as ratings out of {high:g} (negative up to {bottom:.3g}, positive from {top:.3g})"
+
+
+def _find_scale(values: pl.Series, name: str) -> tuple[float, float]:
+    """The usual scale that the ratings fill, if there is just one."""
+    seen = values.unique().sort().to_list()
+    low, high = seen[0], seen[-1]
+    rated = plain(values.name) in RATING_NAMES
+    if high <= 1 and -1 <= low < 0:
+        return -1, 1
+    if set(seen) <= {0, 1} and (len(seen) == 2 or not rated):
+        return 0, 1
+    for below, top in ((0, 5), (5, 10), (10, 100)):
+        reaches = high > 0.8 * top or (rated and high > 0.6 * top and (low > 0 or top > 5))
+        # A few slips, such as 55 for 5, must not move the whole column to a longer scale.
+        if low >= 0 and high <= top and reaches and (values > below).sum() > len(values) / 20:
+            return 0, top
+    shown = listing([f"{value:g}" for value in seen]) if len(seen) <= 12 else f"{low:g} to {high:g}"
+    raise InputError(
+        f"{name}: cannot tell what the numbers in column {values.name!r} mean ({shown}). "
+        f"Give {_EXAMPLE_MAP} or the like, or --rating-scale LOW-HIGH, or --label-column none."
+    )
+
+
+def _parse_scale(text: str) -> tuple[float, float]:
+    found = re.fullmatch(rf"\s*({_NUMBER})\s*(?:-|–|\.\.|:|to)\s*({_NUMBER})\s*", text)
+    if not found or _number(found[1]) >= _number(found[2]):
+        raise InputError(f"--rating-scale {text}: give the worst rating and the best, such as 1-5 or 0-100.")
+    return _number(found[1]), _number(found[2])
+
+
+def _parse_map(text: str) -> dict[str, int | None]:
+    meanings = {**LABEL_WORDS, "1.0": 1, "0.0": 0, "-1.0": -1, "none": None}
+    mapped = {}
+    for pair in re.split("[,;]", text.strip(" ,;")):
+        found = re.fullmatch("(.+)[=:](.+)", pair)
+        if not found or _identity(found[2]) not in meanings:
+            raise InputError(
+                f"--label-map: cannot read {pair!r}. Map each value to positive, neutral, negative or none, "
+                f"as in {_EXAMPLE_MAP}."
+            )
+        mapped[_identity(found[1])] = meanings[_identity(found[2])]
+    return mapped

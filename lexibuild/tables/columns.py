@@ -1,0 +1,88 @@
+"""Columns by name, however the header is typed, and their cells as numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from lexibuild.errors import InputError
+from lexibuild.tables.sources import display_name
+
+
+def plain(name: str) -> str:
+    """A header or label without case, accents or spacing: `gorusmetni` for `Görüş_Metni `."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).lower().replace("ı", "i"))
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(map(plain, names.split()))
+
+
+TEXT_NAMES = _names(
+    "text review review_text review_body review_content comment comment_text sentence tweet feedback "
+    "metin yorum yorum_metni müşteri_yorumu görüş cümle inceleme"
+)
+LABEL_NAMES = _names("label sentiment polarity class etiket duygu durum sınıf kutup")
+RATING_NAMES = _names("rating review_rating star stars star_rating overall score puan point yıldız skor")
+WORD_NAMES = _names("word phrase term token kelime sözcük ifade öbek terim")
+HEADER_NAMES = TEXT_NAMES | LABEL_NAMES | RATING_NAMES | WORD_NAMES
+
+NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none")
+
+
+def named(frame: pl.DataFrame, names: frozenset[str]) -> list[str]:
+    """The columns that have one of these plain names."""
+    return [column for column in frame.columns if plain(column) in names]
+
+
+def find_column(frame: pl.DataFrame, name: str) -> str | None:
+    if name in frame.columns:
+        return name
+    return next(iter(named(frame, frozenset([plain(name)]))), None)
+
+
+def listing(values: Iterable[str], most: int = 12) -> str:
+    """Names or cells, cut short enough for a message and with no control characters."""
+    shown = [re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", v[:40]) + "..." * (len(v) > 40) for v in values]
+    return ", ".join(shown[:most] + ["..."] * (len(shown) > most))
+
+
+def require(
+    frame: pl.DataFrame, path: Path | str, columns: Iterable[str], optional: Iterable[str] = ()
+) -> pl.DataFrame:
+    """The frame with these columns under exactly these names."""
+    found = {name: find_column(frame, name) for name in columns}
+    if missing := [name for name, column in found.items() if column is None]:
+        raise InputError(
+            f"{display_name(path)}: no column named {' or '.join(map(repr, missing))} "
+            f"(columns: {listing(frame.columns)}). Check that this is the right file, and its header row."
+        )
+    found |= {name: find_column(frame, name) for name in optional}
+    return frame.rename({column: name for name, column in found.items() if column is not None})
+
+
+def to_numbers(cells: pl.Series) -> pl.Series:
+    """Float64, with decimal commas allowed; null for whatever is not a finite number."""
+    values = cells.cast(pl.Float64, strict=False)
+    if values.null_count() > cells.null_count():
+        typed = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])
+        values = typed.cast(pl.Float64, strict=False)
+    return pl.select(pl.when(values.is_finite()).then(values).alias(cells.name)).to_series()
+
+
+def numbers(frame: pl.DataFrame, column: str, path: Path | str) -> pl.Series:
+    """A column as Float64. Empty and `NA` cells are null; any other text is an error."""
+    cells = frame[column]
+    values = to_numbers(cells)
+    if values.null_count() > cells.null_count():
+        bad = values.is_null() & ~cells.cast(pl.String).str.strip_chars().str.to_lowercase().is_in(MISSING)
+        if bad.any():
+            row = bad.arg_true()[0]
+            raise InputError(
+                f"{display_name(path)}, data row {row + 1}: {column} is {listing([str(cells[row])])!r}, "
+                "which is not a number. Correct the cell or leave it empty."
+            )
+    return values

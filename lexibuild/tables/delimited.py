@@ -1,0 +1,162 @@
+"""TSV and CSV: the separator, the header row and quotes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from lexibuild.errors import InputError
+from lexibuild.tables.columns import HEADER_NAMES, NUMBER, plain
+
+SAMPLE_ROWS = 200
+_SAMPLE_BYTES = 100_000
+_ONE_COLUMN = "\0"  # a separator that no text holds
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a table starts. `known` counts the header's familiar names."""
+
+    title_rows: int
+    has_header: bool
+    first_row: Row
+    known: int = 0
+
+    @property
+    def width(self) -> int:
+        return len(self.first_row)
+
+
+def find_layout(rows: list[Row]) -> Layout:
+    """The header among a table's first rows, below any title or empty rows."""
+    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    for place, cells in enumerate(filled[:60]):
+        known = sum(len(cell) < 40 and plain(cell) in HEADER_NAMES for cell in cells)
+        below_title = all(len(above) < len(cells) for above in filled[:place]) or not filled[place - 1]
+        if known > 1 or (known and below_title and not _has_number(cells)):
+            return Layout(place, True, rows[place], known)
+
+    usual = Counter(len(cells) for cells in reversed(filled) if cells).most_common(1)
+    if not usual:
+        return Layout(0, False, [""])
+    place = next(place for place, cells in enumerate(filled) if len(cells) >= usual[0][0])
+    first, cells = rows[place], filled[place]
+    recurs = any(a == b != "" for row in rows[place + 1 :] for a, b in zip(first, row, strict=False))
+    is_data = _has_number(cells) or recurs or (len(cells) == 1 and " " in cells[0])
+    return Layout(place, not is_data, first)
+
+
+def _has_number(cells: Row) -> bool:
+    return any(re.fullmatch(NUMBER, cell) for cell in cells)
+
+
+def sniff(data: bytes) -> tuple[str, Layout]:
+    """The separator that gives a familiar header or, failing that, rows of one width."""
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    ranked = []
+    for separator in ("\t", ";", ",", "|", _ONE_COLUMN):
+        rows = [row for row, _ in islice(_rows(sample, separator), SAMPLE_ROWS)]
+        layout = find_layout(rows)
+        widths = [len(row) for row in rows[layout.title_rows :] if any(row)]
+        even = widths.count(layout.width) / max(len(widths), 1)
+        if layout.width > 1 and (layout.known or even >= (0.5 if separator == "\t" else 0.8)):
+            # Decimal commas and prose split evenly at commas too, so the order of the separators decides.
+            ranked.append(((layout.known, True, even > 0.9), separator, layout))
+        elif separator == _ONE_COLUMN:
+            ranked.append(((layout.known, False, False), separator, layout))
+    return max(ranked, key=lambda choice: choice[0])[1:]
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
+    """Each row and its end. Unlike in the csv module, a quote that does not enclose a cell is text."""
+    stop = re.escape(separator) + r"\n"
+    # A space may follow a separator, as in `1, "good, cheap"`.
+    cell = re.compile(rf'(?: ?"((?:[^"]++|"")*+)" *|([^{stop}]*+))([{stop}]|\Z)')
+    place, row = 0, []
+    while place < len(text) or row:
+        found = cell.match(text, place)
+        assert found
+        if found[1] is None:
+            value, place, after = found[2], found.end(), found[3]
+        elif separator == "\t" and _spans_rows(text, found):
+            found = re.compile(r"([^\t\n]*)(.?)", re.DOTALL).match(text, place)
+            assert found
+            value, place, after = found[1], found.end(), found[2]
+        else:
+            value, place, after = found[1].replace('""', '"'), found.end(), found[3]
+        row.append(value)
+        if after != separator:
+            yield row, place
+            row = []
+
+
+def _spans_rows(text: str, quoted: re.Match[str]) -> bool:
+    """Whether two stray quotes in a TSV only look like one cell: every line they touch is a whole row."""
+    if "\n" not in quoted[1] or "\t" not in quoted[1]:
+        return False
+    end = text.find("\n", quoted.end(1))
+    lines = text[text.rfind("\n", 0, quoted.start()) + 1 : end if end >= 0 else None].split("\n")
+    return len({line.count("\t") for line in lines if line}) == 1
+
+
+def _quotes_are_standard(data: bytes, separator: str) -> bool:
+    """Whether every quote opens a cell, closes one or is doubled. Polars misreads any other."""
+    if b'"' not in data:
+        return True
+    array = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(array == ord('"'))
+    if len(quotes) % 2:
+        return False
+    opening, closing = quotes[::2], quotes[1::2]
+    beside = np.concatenate([opening[opening > 0] - 1, closing[closing < len(array) - 1] + 1])
+    return bool(np.isin(array[beside], list(f'{separator}\n"'.encode())).all())
+
+
+def read_cells(name: str, data: bytes) -> tuple[pl.DataFrame, Layout]:
+    """Every row from the header on, as strings."""
+    separator, layout = sniff(data)
+    first_line = 1
+    if layout.title_rows:
+        sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+        title = sample[: list(islice(_rows(sample, separator), layout.title_rows))[-1][1]]
+        data, first_line = data[len(title.encode()) :], title.count("\n") + 1
+    cells = _read_standard(data, separator)
+    if cells is not None:
+        return cells, layout
+
+    text, rows, start = data.decode(), [], 0
+    for row, end in _rows(text, separator):
+        if any(cell.strip() for cell in row[layout.width :]):
+            line = first_line + text.count("\n", 0, start)
+            raise InputError(
+                f"{name}, line {line}: {len(row)} cells, but the table has {layout.width} columns. "
+                f'Put "quotes" around a cell that holds {separator!r}, and double any quote inside it.'
+            )
+        rows.append([cell or None for cell in row[: layout.width]] + [None] * (layout.width - len(row)))
+        start = end
+    return pl.DataFrame(rows, {str(n): pl.String for n in range(layout.width)}, orient="row"), layout
+
+
+def _read_standard(data: bytes, separator: str) -> pl.DataFrame | None:
+    """The fast path, for files that follow RFC 4180."""
+    if not _quotes_are_standard(data, separator):
+        return None
+    try:
+        cells = pl.read_csv(data, separator=separator, has_header=False, infer_schema=False, null_values="")
+    except pl.exceptions.PolarsError:
+        return None
+    if (
+        separator == "\t"
+        and b'"' in data
+        and np.count_nonzero(np.frombuffer(data, np.uint8) == 10) > len(cells)
+    ):
+        spans = pl.all().str.contains("\n", literal=True) & pl.all().str.contains("\t", literal=True)
+        if cells.select(pl.any_horizontal(spans).any()).item():
+            return None
+    return cells

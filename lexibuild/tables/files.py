@@ -1,0 +1,119 @@
+"""Outputs that are written whole or not at all, and never over an input."""
+
+import logging
+import os
+import secrets
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lexibuild.errors import InputError
+from lexibuild.tables.reading import header_names
+
+log = logging.getLogger(__name__)
+
+MARKER = "run.json"
+
+
+def write_stdout(data: bytes) -> None:
+    sys.stdout.flush()
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.buffer.write(data)
+    else:  # a notebook
+        sys.stdout.write(data.decode())
+    sys.stdout.flush()
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """A temporary path, with the same ending, that replaces `path` if the block succeeds."""
+    path = Path(path)
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Give the output a file name.")
+    to_stdout = str(path) in ("-", "/dev/stdout", "/dev/fd/1")
+    if to_stdout or (path.exists() and (not path.is_file() or path.parent == Path("/dev/fd"))):
+        # A pipe or a device cannot be replaced, so it gets a copy.
+        with tempfile.TemporaryDirectory() as folder:
+            temporary = Path(folder, path.name)
+            yield temporary
+            (write_stdout if to_stdout else path.write_bytes)(temporary.read_bytes())
+        return
+    target = path.resolve()
+    temporary = target.with_name(f".partial-{secrets.token_hex(4)}{''.join(path.suffixes[-2:])}")
+    with _writing(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield temporary
+            with temporary.open("rb+") as stream:
+                os.fsync(stream.fileno())  # some file systems report a full disk only now
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Name the user's path in a fault, in place of a temporary one or none."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, f"cannot be written ({error.strerror or error})", str(path)) from error
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """A temporary folder whose files replace their namesakes in `path` if the block succeeds.
+
+    The old `run.json` goes first and the new one comes last, so a folder that has one is complete.
+    A second run into the same folder waits for the first.
+    """
+    from filelock import FileLock, Timeout
+
+    path = Path(path)
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path}: this is a file. Give the output the name of a folder.")
+    lock, staging = FileLock(path / ".lexibuild.lock"), path / ".partial"
+    with _writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            log.info("%s: waiting for another run that writes here.", path)
+            lock.acquire()
+    try:
+        shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
+        staging.mkdir()
+        yield staging
+        names = sorted((file.name for file in staging.iterdir()), key=lambda name: name == MARKER)
+        for name in reversed(names):
+            (path / name).unlink(missing_ok=True)
+        for name in names:
+            (staging / name).replace(path / name)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+        lock.release()
+
+
+def refuse_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Stop before the work starts if `output` is one of the inputs, or holds annotations."""
+    if output is None or str(output) == "-" or not (output := Path(output)).exists():
+        return
+    if any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output}: the output would replace an input. Give -o another name.")
+    if output.is_file() and _holds_annotations(output):
+        raise InputError(
+            f"{output}: this file holds annotations, which are never replaced. Give -o another name."
+        )
+
+
+def _holds_annotations(path: Path) -> bool:
+    try:
+        names = header_names(path)
+    except InputError:
+        return False
+    return {"phrase", "label"} <= names and "score" not in names
