@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from lexibuild import __version__
+from lexibuild.cli import tagger
 from lexibuild.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(tagger.app, name="tagger")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,49 @@
+"""Which tagger a run uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.tagging.tagger import UPOS, load_tagger
+from lexibuild.text.tokens import Tokens, tokenize
+
+
+@dataclass(frozen=True)
+class Tagging:
+    lang: str
+    tag: Callable[[pl.DataFrame, Tokens], NDArray[np.uint8]]
+    has_tags: bool = True
+
+    def apply(self, reviews: pl.DataFrame) -> tuple[Tokens, NDArray[np.uint8]]:
+        tokens = tokenize(reviews["text"], self.lang)
+        return tokens, self.tag(reviews, tokens)
+
+
+def choose_tagging(reviews: pl.DataFrame, lang: str, name: str | None) -> Tagging:
+    """`name` is `builtin`, `none` or a model file. By default, a corpus's own tags come before the built-in ones."""
+    if name == "none":
+        return Tagging(
+            lang, lambda _, tokens: np.full(len(tokens.ids), UPOS.index("X"), np.uint8), has_tags=False
+        )
+    if name is None and "tags" in reviews.columns and not reviews["tags"].null_count():
+        return Tagging(lang, _own_tags)
+    tagger = load_tagger(lang, None if name in (None, "builtin") else Path(str(name)))
+    return Tagging(lang, lambda _, tokens: tagger.tag(tokens))
+
+
+def _own_tags(reviews: pl.DataFrame, tokens: Tokens) -> NDArray[np.uint8]:
+    """Each token takes the tag of the space-separated word that it lies in."""
+    words = reviews["text"].str.split(" ").explode(empty_as_null=False)
+    word_ends = (words.str.len_chars() + 1).cum_sum().to_numpy()
+    text_sizes = reviews["text"].str.len_chars().to_numpy().astype(np.int64) + 1
+    word = np.searchsorted(
+        word_ends, (np.cumsum(text_sizes) - text_sizes)[tokens.text] + tokens.starts, "right"
+    )
+    tags = reviews["tags"].explode(empty_as_null=False)
+    return (
+        tags.replace_strict(UPOS, range(len(UPOS)), default=UPOS.index("X")).to_numpy().astype(np.uint8)[word]
+    )

@@ -1,0 +1,66 @@
+"""The features of both passes, shared by training and tagging."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexibuild.tagging.spelling import SHAPES, Spelling
+from lexibuild.text.hashing import Hashes, extend
+
+REACH = 2  # tokens seen on each side
+WINDOW = (-1, 0, 1)  # the words that the first pass scores
+SHAPE_WINDOWS = len(SHAPES) ** len(WINDOW)
+SLOT_BITS = 20
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Tokens end to end, with REACH edges around each sentence so that no window sees another."""
+
+    spelling: Spelling
+    words: NDArray[np.int32]  # [place] its entry in `spelling`
+    places: NDArray[np.intp]  # [token] its place
+    shapes: NDArray[np.uint8]  # [place] the shapes of the words before, at and after it, as one number
+
+
+def make_stream(spelling: Spelling, ids: NDArray[np.int32], sentence: NDArray[np.int32]) -> Stream:
+    places = np.arange(REACH, len(ids) + REACH) + REACH * (sentence - sentence[0])
+    words = np.full(places[-1] + 1 + REACH, len(spelling.shape) - 1, np.int32)
+    words[places] = ids
+    shapes = spelling.shape.take(words)
+    shapes[1:-1] = (shapes[:-2] * len(SHAPES) + shapes[1:-1]) * len(SHAPES) + shapes[2:]
+    return Stream(spelling, words, places, shapes)
+
+
+def word_features(spelling: Spelling) -> tuple[list[Hashes], list[Hashes]]:
+    """[feature][word] what speaks of a word's own tag, and the part that speaks of its neighbours' too."""
+    outward = [spelling.plain, *spelling.suffixes[1:3]]
+    inward = [spelling.exact, spelling.kinds, spelling.length, spelling.suffixes[0], *spelling.suffixes[3:]]
+    features = _tell_apart(outward + inward + spelling.prefixes)
+    return features, features[: len(outward)]
+
+
+def pair_slots(stream: Stream, tags: NDArray[np.uint8], places: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+    """[feature][doubtful token] where the second pass keeps its weights for the tags, one after another.
+
+    `tags` holds the first pass's choice for each place.
+    """
+    around = {step: places + step for step in range(-REACH, REACH + 1)}
+    word = {step: stream.spelling.plain.take(stream.words.take(at)) for step, at in around.items()}
+    tag = {step: tags.take(at).astype(np.uint64) for step, at in around.items() if step}
+    both, earlier, later = (tag[near] * np.uint64(32) + tag[far] for near, far in [(-1, 1), (-1, -2), (1, 2)])
+    pairs = [
+        *((word[0], other) for other in (tag[-1], tag[1], both, later, word[-1], word[1])),
+        (word[-1], tag[-2]),
+        (word[-1], tag[1]),
+        (word[1], tag[2]),
+    ]
+    alone = [tag[-1], tag[1], both, earlier, later, *word.values()]
+    features = _tell_apart(alone + [extend(*pair) for pair in pairs])
+    return [(feature >> np.uint64(64 - SLOT_BITS)).view(np.intp) for feature in features]
+
+
+def _tell_apart(features: list[Hashes]) -> list[Hashes]:
+    """The same value of two features must not have the same hash."""
+    return [extend(feature, np.full(1, number, np.uint64)) for number, feature in enumerate(features)]

@@ -1,0 +1,102 @@
+"""What the spelling of each distinct word tells the tagger, as hashes.
+
+Case and accents are levelled here, on code points, and not by `lexibuild.text.keys`: a saved tagger
+must not change its answers when someone edits a language file.
+"""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.text.hashing import Hashes, extend
+
+LONGEST_AFFIX = 6
+SHAPES = EDGE, LOWER, TITLE, UPPER, NUMBER, MARK = range(6)
+
+_SMALL, _CAPITAL, _DIGIT, _APOSTROPHE, _HYPHEN, _DOT, _OTHER = (1 << bit for bit in range(7))
+_KINDS = {"'": _APOSTROPHE, "-": _HYPHEN, ".": _DOT}
+_TWINS = {"ı": "i", "’": "'", "`": "'", "´": "'"}
+_LONGEST_WORD = 32
+# [place] what a character there is multiplied by in the hash of its word
+_MULTIPLIERS = extend(np.arange(1, _LONGEST_WORD + 1, dtype=np.uint64), np.ones(1, np.uint64)) | np.uint64(1)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Each array has one entry for each word, and a last one for the edge of a sentence."""
+
+    exact: Hashes  # the word in lower case
+    plain: Hashes  # that, without accents or stretched letters
+    prefixes: list[Hashes]  # [length - 1] the start of the plain word
+    suffixes: list[Hashes]  # [length - 1] its end
+    kinds: Hashes  # which kinds of character it holds, and which comes first
+    length: Hashes
+    shape: NDArray[np.uint8]  # one of SHAPES
+
+
+def spell(words: pl.Series) -> Spelling:
+    # Every word closes with a line end, so that none is empty; the last is the edge of a sentence.
+    words = words.str.normalize("NFC")
+    sizes = np.append(words.str.len_chars().to_numpy().astype(np.int64), 0) + 1
+    text = words.str.join("\n").item() + "\n" * (1 + (len(words) > 0))
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.intp)
+    starts = np.cumsum(sizes) - sizes
+
+    used = np.flatnonzero(np.bincount(points))
+    table = np.zeros((3, used[-1] + 1), np.uint32)  # [lower case, plain, kind; code point]
+    table[:, used] = np.array([_describe(chr(point)) for point in used]).T
+    lower, plain, kind = (row.take(points) for row in table)  # [character]
+    kinds, first = np.bitwise_or.reduceat(kind, starts), kind[starts]
+    exact = _hash_words(lower, starts, sizes)
+
+    # A letter typed three times or more counts once.
+    triples = np.flatnonzero((plain[2:] == plain[1:-1]) & (plain[2:] == plain[:-2]))
+    triples = triples[kind[triples] & (_SMALL | _CAPITAL) > 0]
+    extra = np.union1d(triples + 1, triples + 2)
+    plain = np.delete(plain, extra)
+    starts = starts - np.searchsorted(extra, starts)
+    sizes = np.diff(starts, append=len(plain))
+    closes = starts + sizes - 1
+
+    prefixes, suffixes = [np.zeros(len(starts), np.uint64)], [np.zeros(len(starts), np.uint64)]
+    for length in range(LONGEST_AFFIX):  # past its end, a short word repeats a line end
+        prefixes.append(extend(prefixes[-1], plain[np.minimum(starts + length, closes)]))
+        suffixes.append(extend(suffixes[-1], plain[np.maximum(closes - 1 - length, starts - 1)]))
+    shape = np.select(
+        [kinds == 0, first == _DIGIT, first == _CAPITAL, kinds & (_SMALL | _CAPITAL) > 0],
+        [EDGE, NUMBER, np.where(kinds & _SMALL, TITLE, UPPER), LOWER],
+        MARK,
+    )
+    return Spelling(
+        exact=exact,
+        plain=_hash_words(plain, starts, sizes),
+        prefixes=prefixes[1:],
+        suffixes=suffixes[1:],
+        kinds=(kinds | first << 8).astype(np.uint64),
+        length=np.minimum(sizes, 12).astype(np.uint64),
+        shape=shape.astype(np.uint8),
+    )
+
+
+def _hash_words(points: NDArray[np.uint32], starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Hashes:
+    place = np.arange(len(points)) - np.repeat(starts, sizes)  # [character] its place in its word
+    return np.add.reduceat(_MULTIPLIERS.take(place, mode="clip") * points, starts)
+
+
+@cache
+def _describe(character: str) -> tuple[int, int, int]:
+    """Its code point in lower case, the same without accents, and its kind."""
+    if character == "\n":
+        return 0, 0, 0
+    if character.isdigit():
+        return ord("0"), ord("0"), _DIGIT
+    lower = character.lower()[0]
+    base, *marks = unicodedata.normalize("NFD", lower)
+    plain = _TWINS.get(lower) or (base if all(map(unicodedata.combining, marks)) else lower)
+    if character.isalpha():
+        return ord(lower), ord(plain), _CAPITAL if character.isupper() else _SMALL
+    return ord(plain), ord(plain), _KINDS.get(plain, _OTHER)

@@ -1,0 +1,190 @@
+"""The built-in tagger: two linear models, applied as look-ups in tables of integers.
+
+The first pass scores every tag from a word and its neighbours. Where the two best tags are close,
+the second pass chooses between them, knowing the tags around.
+"""
+
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexibuild.corpus.conllu import UPOS
+from lexibuild.errors import InputError
+from lexibuild.resources import shipped
+from lexibuild.tables.files import whole_file
+from lexibuild.tagging.features import (
+    REACH,
+    SHAPE_WINDOWS,
+    SLOT_BITS,
+    Stream,
+    make_stream,
+    pair_slots,
+    word_features,
+)
+from lexibuild.tagging.spelling import spell
+from lexibuild.text.hashing import Hashes, HashIndex
+from lexibuild.text.language import language_code
+from lexibuild.text.tokens import Tokens
+
+FORMAT = 1
+UNIT = 40  # a weight of 1.0, as an integer
+DOUBT = UNIT  # a lead below this goes to the second pass
+NO_TAG = len(UPOS)
+PAIR_WEIGHTS = 2**SLOT_BITS + len(UPOS)
+_BLOCK = 8192  # rows that stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Weights by feature. A feature that is not listed weighs nothing."""
+
+    features: Hashes  # [feature] sorted
+    weights: NDArray[np.int8]  # [feature, tag]
+
+    @cached_property
+    def _lookup(self) -> tuple[HashIndex, NDArray[np.int8]]:
+        return HashIndex(self.features), np.pad(self.weights, [(0, 1), (0, 0)])
+
+    def score(self, features: list[Hashes]) -> NDArray[np.int16]:
+        """[word, tag] the sum of the weights of each word's features."""
+        index, weights = self._lookup
+        scores = np.zeros((len(features[0]), len(UPOS)), np.int16)
+        for start in range(0, len(scores), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            for feature in features:
+                scores[block] += weights.take(index.find(feature[block]), axis=0)
+        return scores
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the first pass makes of each place of a stream."""
+
+    best: NDArray[np.uint8]
+    second: NDArray[np.uint8]
+    lead: NDArray[np.int16]  # of the best tag over the second
+
+
+@dataclass(frozen=True, eq=False)
+class FirstPass:
+    before: Table
+    own: Table
+    after: Table
+    shapes: NDArray[np.int16]  # [shapes of a window, tag], with each tag's bias
+
+    def choose(self, stream: Stream) -> Choices:
+        own, outward = word_features(stream.spelling)
+        tables = {-1: self.before.score(outward), 0: self.own.score(own), 1: self.after.score(outward)}
+        size = len(stream.words)
+        choices = Choices(np.zeros(size, np.uint8), np.zeros(size, np.uint8), np.zeros(size, np.int16))
+        for start in range(REACH, size - REACH, _BLOCK):
+            block = slice(start, min(start + _BLOCK, size - REACH))
+            scores = self.shapes.take(stream.shapes[block], axis=0)  # [place, tag]
+            for step, table in tables.items():
+                scores += table.take(stream.words[block.start + step : block.stop + step], axis=0)
+            flat, rows = scores.ravel(), np.arange(0, scores.size, len(UPOS))
+            choices.best[block] = best = scores.argmax(axis=1)
+            top = flat[rows + best]
+            flat[rows + best] = np.iinfo(np.int16).min
+            choices.second[block] = second = scores.argmax(axis=1)
+            choices.lead[block] = top - flat[rows + second]
+        choices.best[stream.words == len(stream.spelling.shape) - 1] = NO_TAG
+        return choices
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    lang: str
+    first: FirstPass
+    pair_weights: NDArray[np.int8]  # [slot + tag]
+    lead_weight: int
+
+    def tag(self, tokens: Tokens) -> NDArray[np.uint8]:
+        """[token] the place of its tag in UPOS."""
+        if not len(tokens.ids):
+            return np.empty(0, np.uint8)
+        stream = make_stream(spell(tokens.words), tokens.ids, tokens.sentence)
+        choices = self.first.choose(stream)
+        tags = choices.best.copy()
+        doubtful = np.flatnonzero((choices.lead < DOUBT) & (tags != NO_TAG))
+        for start in range(0, len(doubtful), _BLOCK):
+            places = doubtful[start : start + _BLOCK]
+            best, second = choices.best[places], choices.second[places]
+            lead = choices.lead[places].astype(np.int32) * self.lead_weight // UNIT
+            for slots in pair_slots(stream, choices.best, places):
+                lead += self.pair_weights.take(slots + best)
+                lead -= self.pair_weights.take(slots + second)
+            tags[places] = np.where(lead < 0, second, best)
+        return tags[stream.places]
+
+    def save(self, path: Path) -> None:
+        about = {"model": "tagger", "format": FORMAT, "lang": self.lang, "lead_weight": self.lead_weight}
+        arrays = {
+            "about": np.array(json.dumps(about)),
+            "shapes": self.first.shapes,
+            "pairs": self.pair_weights,
+        }
+        for name in ("before", "own", "after"):
+            table = getattr(self.first, name)
+            arrays |= {f"{name}_features": table.features, f"{name}_weights": table.weights}
+        # Not compressed: unpacking would take longer than tagging a small corpus.
+        with whole_file(path) as temporary, temporary.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+
+
+def load_tagger(lang: str, path: Path | None = None) -> Tagger:
+    """The tagger in a file, or else the shipped one for the language."""
+    code = language_code(lang)
+    if path is None:
+        return _shipped_tagger(code)
+    tagger = _read(path)
+    if tagger.lang != code:
+        raise InputError(f"{path}: this tagger is for {tagger.lang}, not {code}. Change --lang or --tagger.")
+    return tagger
+
+
+@cache
+def _shipped_tagger(code: str) -> Tagger:
+    path = shipped("models", f"{code}-tagger.npz")
+    if not path.exists():
+        raise InputError(
+            f"No tagger is shipped for {code}. Make one from a treebank with "
+            f"`lexibuild tagger train FILE.conllu --lang {code} -o MODEL`, then give --tagger MODEL."
+        )
+    return _read(path)
+
+
+def _read(path: Path) -> Tagger:
+    remedy = "Make one with `lexibuild tagger train`."
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            about = json.loads(arrays["about"].item())
+            if about["model"] != "tagger":
+                raise ValueError(about["model"])
+            if about["format"] == FORMAT:
+                return _assemble(about, arrays)
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{path}: not a tagger, or a damaged one. {remedy}") from error
+    raise InputError(
+        f"{path}: this tagger has format {about['format']}, and this lexibuild reads format {FORMAT}. "
+        "Upgrade lexibuild, or train the tagger again."
+    )
+
+
+def _assemble(about: dict, arrays: np.lib.npyio.NpzFile) -> Tagger:
+    def array(name: str, dtype: type, *shape: int) -> np.ndarray:
+        return arrays[name].astype(dtype, casting="equiv", copy=False).reshape(shape)
+
+    tables = []
+    for name in ("before", "own", "after"):
+        features = array(f"{name}_features", np.uint64, -1)
+        tables.append(Table(features, array(f"{name}_weights", np.int8, len(features), len(UPOS))))
+    before, own, after = tables
+    first = FirstPass(before, own, after, array("shapes", np.int16, SHAPE_WINDOWS, len(UPOS)))
+    return Tagger(about["lang"], first, array("pairs", np.int8, PAIR_WEIGHTS), int(about["lead_weight"]))
