@@ -106,7 +106,7 @@ def read_rows(path: Path, lang: str, options: CorpusOptions = _DEFAULTS) -> tupl
 
 def read_labelled(path: Path, lang: str, options: CorpusOptions = _DEFAULTS) -> pl.DataFrame:
     """Every row in order, copies too: cleaned `text`, Int8 `label` (or null) and the other columns."""
-    tables, ways = [], {}
+    tables, ways = [], []
     for part in _parts(path, lang, options):
         labels, how = _labels(part, options)
         if not how:
@@ -114,10 +114,10 @@ def read_labelled(path: Path, lang: str, options: CorpusOptions = _DEFAULTS) -> 
                 f"{part.name}: found no labels (columns: {listing(part.table.columns)}). "
                 "Choose a column of labels or ratings with --label-column."
             )
-        ways[how] = None
+        ways.append(how)
         text = clean(texts_of(part.table, part.name, options))
         tables.append(part.table.with_columns(text=text, label=labels))
-    log.info("Labels: %s.", "; ".join(ways))
+    log.info("Labels: %s.", _joined(ways))
     return pl.concat(tables, how="diagonal")
 
 
@@ -127,15 +127,19 @@ def _parts(path: Path, lang: str, options: CorpusOptions) -> list[Part]:
     raise _empty(display_name(path))
 
 
+def _joined(ways: list[str]) -> str:
+    return "; ".join(sorted(set(ways) - {""}))
+
+
 def _empty(name: str) -> InputError:
     return InputError(f"{name}: found no reviews. Check that this is the right file, and --text-column.")
 
 
 def _assemble(name: str, parts: list[Part], options: CorpusOptions, files: tuple[Path, ...]) -> Corpus:
-    tables, ways = [], {}
+    tables, ways = [], []
     for part in parts:
         labels, how = _labels(part, options)
-        ways[how] = None
+        ways.append(how)
         text = clean(texts_of(part.table, part.name, options)).str.strip_chars()
         table = pl.DataFrame({"text": text, "label": labels, "group": _groups(part, options)})
         tables.append(table if part.tags is None else table.with_columns(tags=part.tags))
@@ -154,7 +158,7 @@ def _assemble(name: str, parts: list[Part], options: CorpusOptions, files: tuple
         counts[1],
         counts[2],
         len(reviews) - sum(counts),
-        "; ".join(filter(None, ways)),
+        _joined(ways),
         files,
     )
     log.info("%s", summary)
@@ -212,7 +216,7 @@ def _find_text(table: pl.DataFrame, name: str) -> str:
 
 
 def _share(cells: pl.Series, pattern: str) -> float:
-    return cells.str.contains(pattern).sum() / max(cells.count(), 1)
+    return int(cells.str.contains(pattern).sum()) / max(cells.count(), 1)
 
 
 def _labels(part: Part, options: CorpusOptions) -> tuple[pl.Series, str]:

@@ -78,7 +78,8 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
     stop = re.escape(separator) + r"\n"
     # A space may follow a separator, as in `1, "good, cheap"`.
     cell = re.compile(rf'(?: ?"((?:[^"]++|"")*+)" *|([^{stop}]*+))([{stop}]|\Z)')
-    place, row = 0, []
+    place = 0
+    row: Row = []
     while place < len(text) or row:
         found = cell.match(text, place)
         assert found
