@@ -4,6 +4,8 @@ Shipped models are keyed by these hashes, so they must not change with a library
 that rules out the hashes of Python and Polars.
 """
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -37,6 +39,28 @@ def extend(ngrams: Hashes, words: Hashes) -> Hashes:
     return _mix(ngrams * _ODD + words)
 
 
+def hash_ngrams(ngrams: pl.Series) -> tuple[Hashes, Hashes]:
+    """The hash of each string of space-separated words, and the hashes of all their proper prefixes."""
+    words = ngrams.str.split(" ")
+    sizes = words.list.len().to_numpy().astype(np.int64)
+    starts = np.cumsum(sizes) - sizes
+    flat = hash_strings(words.explode(empty_as_null=False))
+    hashes, prefixes = flat[starts], [flat[:0]]
+    for place in range(1, sizes.max(initial=0)):
+        longer = np.flatnonzero(sizes > place)
+        prefixes.append(hashes[longer])
+        hashes[longer] = extend(prefixes[-1], flat[starts[longer] + place])
+    return hashes, np.concatenate(prefixes)
+
+
+def count_sorted(hashes: Hashes) -> tuple[Hashes, NDArray[np.int32]]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    first = np.ones(len(hashes), bool)
+    np.not_equal(hashes[1:], hashes[:-1], out=first[1:])
+    starts = np.flatnonzero(first)
+    return hashes[starts], np.diff(starts, append=len(hashes)).astype(np.int32)
+
+
 class HashIndex:
     """The place of a hash among sorted, distinct hashes; several times as fast as a binary search."""
 
@@ -47,10 +71,9 @@ class HashIndex:
         self._hashes = np.append(hashes, np.uint64(2**64 - 1))
         # [bucket] the first hash whose top bits are at least the bucket's number
         self._first = np.zeros((1 << bits) + 1, np.int32)
-        np.cumsum(np.bincount((hashes >> self._shift).view(np.int64), minlength=1 << bits), out=self._first[1:])
-
-    def __len__(self) -> int:
-        return self._size
+        np.cumsum(
+            np.bincount((hashes >> self._shift).view(np.int64), minlength=1 << bits), out=self._first[1:]
+        )
 
     def find(self, hashes: Hashes) -> NDArray[np.int32]:
         """The place of each hash, or -1."""
@@ -62,3 +85,17 @@ class HashIndex:
             found[behind] = step = self._hashes[place[behind]]
             behind = behind[step < hashes[behind]]
         return np.where((found == hashes) & (place < self._size), place, np.int32(-1))
+
+
+class HashTable:
+    """Values, or rows of values, by hash. A hash that is absent has zeros."""
+
+    def __init__(self, hashes: Hashes, values: NDArray[Any]) -> None:
+        """`hashes` are sorted and distinct."""
+        self.hashes = hashes
+        self.values = values
+        self._index = HashIndex(hashes)
+        self._padded = np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)])
+
+    def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
+        return self._padded.take(self._index.find(hashes), axis=0)

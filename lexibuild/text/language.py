@@ -41,7 +41,9 @@ def language_code(lang: str) -> str:
     name = lang.strip().lower()
     code = _NAMES.get(name) or re.split("[-_]", name)[0]
     if not re.fullmatch("[a-z]{2,3}", code):
-        raise InputError(f"{lang!r} is not a language code. Give --lang two or three letters, such as tr or en.")
+        raise InputError(
+            f"{lang!r} is not a language code. Give --lang two or three letters, such as tr or en."
+        )
     return code
 
 
@@ -60,7 +62,9 @@ def overlay(language: Language, path: Path) -> Language:
             known = dict.fromkeys(line.name for line in sections[section])
             for line in lines:
                 if line.name not in known:
-                    raise InputError(f"{line.place}: [{section}] has no {line.name!r}. Use: {', '.join(known)}.")
+                    raise InputError(
+                        f"{line.place}: [{section}] has no {line.name!r}. Use: {', '.join(known)}."
+                    )
             lines = sections[section] + lines
         sections[section] = lines
     return Language(language.code, sections)

@@ -6,18 +6,20 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexibuild.text.hashing import HashIndex, count_sorted
 from lexibuild.text.language import load_language
 
 _SPLIT = "\x1f"  # put before a clitic; it takes no room in the offsets
 _GAP = r"\s\x00-\x1f\u{200b}-\u{200f}\u{fe0f}\u{feff}"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u{ad}]*"
+_WORD = rf"{_LETTERS}(?:['’`´]{_LETTERS})*"
 _TOKEN = "|".join(
     [
         r"(?:https?://|www\.)[^\s\x1f]*[^\s\x1f.,;:!?)]",
         r"[a-zA-Z0-9._]+@[a-zA-Z0-9-]+\.[a-z.]*[a-z]",
         r"_num_",
         rf"[0-9]+(?:[.,:/][0-9]+)+(?:['’]\p{{L}}+)?",
-        rf"{_LETTERS}(?:['’`´]{_LETTERS})*",
+        _WORD,
         r"['’`´](?i:s|re|ve|ll|d|m)(?-u:\b)",
         r"[:;=]-?(?:\)+|\(+|[DP]+(?-u:\b))",
         r"[.!?…。！？]+",
@@ -26,7 +28,8 @@ _TOKEN = "|".join(
     ]
 )
 # Each piece is a token with the gap before it, so the pieces tile the text and their lengths give offsets.
-_PIECE = f"[{_GAP}]*(?:{_TOKEN})"
+# A hyphen inside a compound is a gap: "well-made" is "well made".
+_PIECE = f"-{_WORD}|[{_GAP}]*(?:{_TOKEN})"
 
 
 @dataclass(frozen=True)
@@ -43,19 +46,24 @@ class Tokens:
 
 def encode(strings: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     """The distinct strings, and the place of each string among them."""
-    distinct = strings.unique(maintain_order=True)
-    return distinct, strings.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+    hashes = strings.hash().to_numpy()
+    distinct, _ = count_sorted(np.sort(hashes))
+    place = HashIndex(distinct).find(hashes)
+    sample = np.empty(len(distinct), np.uint32)
+    sample[place] = np.arange(len(place), dtype=np.uint32)
+    return strings.gather(sample), place
 
 
 def tokenize(texts: pl.Series, lang: str) -> Tokens:
     language = load_language(lang)
     texts = texts.fill_null("").str.replace_all(_SPLIT, " ", literal=True)
     for rule in language.setting("clitics"):
-        texts = texts.str.replace_all(f"(?i){rule}".replace(r"\b", r"(?-u:\b)").replace(r"\B", r"(?-u:\B)"), f"${{1}}{_SPLIT}${{2}}")
+        texts = texts.str.replace_all(rule, f"${{1}}{_SPLIT}${{2}}")
     found = texts.str.extract_all(_PIECE)
     counts = found.list.len().to_numpy().astype(np.int64)
     pieces, piece = encode(found.explode(empty_as_null=False))
     bare = pieces.str.replace(f"^[{_GAP}]+", "")
+    bare = bare.zip_with(~bare.str.contains("^-[^-]"), bare.str.slice(1))
     words, word_of_piece = encode(bare)
     ids = word_of_piece[piece]
 

@@ -1,0 +1,89 @@
+"""A corpus as tagged chunks, kept on disk between the two passes over it."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.tagging.tagger import UPOS
+from lexibuild.text.hashing import Hashes, extend, hash_strings
+from lexibuild.text.keyed import Keyed
+from lexibuild.text.keys import word_keys
+from lexibuild.text.language import Language
+
+
+@dataclass(frozen=True)
+class Chunk:
+    reviews: pl.DataFrame
+    keyed: Keyed
+    tags: NDArray[np.uint8]  # [token]
+    forms: pl.Series  # [word] in lower case
+    matches: list[NDArray[np.int16]]  # see Patterns.match
+
+    @property
+    def form_hashes(self) -> Hashes:
+        """[token] the hash of its lower-case spelling."""
+        return hash_strings(self.forms)[self.keyed.tokens.ids]
+
+    @property
+    def labels(self) -> NDArray[np.int8]:
+        """[token] its review's label, or 0."""
+        return self.reviews["label"].fill_null(0).to_numpy()[self.keyed.tokens.text]
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(pickle.dumps(self, protocol=5))
+
+    @staticmethod
+    def load(path: Path) -> "Chunk":
+        """Only for what `save` wrote in this run's private folder."""
+        return pickle.loads(path.read_bytes())
+
+
+def split_reviews(reviews: pl.DataFrame, chunk_bytes: int, jobs: int) -> list[pl.DataFrame]:
+    """Slices of about equal size, as many for each job."""
+    reach = reviews["text"].str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
+    count = -(-reach[-1] // chunk_bytes)
+    if reach[-1] > chunk_bytes // 16:
+        count = -(-count // jobs) * jobs
+    cuts = np.unique([0, *np.searchsorted(reach, reach[-1] * np.arange(1, count) / count), len(reviews)])
+    return [reviews[start:end] for start, end in zip(cuts[:-1], cuts[1:], strict=True)]
+
+
+def ngrams(keyed: Keyed, words: Hashes, longest: int) -> Iterator[tuple[NDArray[np.intp], Hashes]]:
+    """For each length from 1 on, where the n-grams within a clause start, and their hashes."""
+    starts = np.flatnonzero(keyed.is_word)
+    hashes = words[starts]
+    yield starts, hashes
+    for offset in range(1, longest):
+        go_on = np.flatnonzero(keyed.joined[offset:][starts])
+        starts = starts[go_on]
+        hashes = extend(hashes[go_on], words[offset:][starts])
+        yield starts, hashes
+
+
+def clitics(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
+    """[token + 1] whether it is written as part of the word before, so that no phrase may begin there."""
+    attached = chunk.forms.is_in(language.setting("attached")).to_numpy()
+    return np.append(attached[chunk.keyed.tokens.ids], False)
+
+
+def looks_like_name(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
+    """[token] whether this occurrence speaks for its word being a name."""
+    keyed, tokens = chunk.keyed, chunk.keyed.tokens
+    inside = keyed.joined[:-1]
+    evidence = chunk.tags == UPOS.index("PROPN")
+    if language.setting("capital nouns") != ("yes",):
+        evidence |= inside & tokens.words.str.contains(r"^\p{Lu}.*\p{Ll}").to_numpy()[tokens.ids]
+    before, after = (
+        keyed.among(word_keys(pl.Series(titles, dtype=pl.String), language.code))
+        for titles in (language.setting("titles before"), language.setting("titles after"))
+    )
+    evidence[1:] |= before[:-1]
+    evidence[:-1] |= after[1:] & inside[1:]
+    # A title that mostly follows names goes with them; "usta" and "şef" are also plain nouns.
+    evidence[1:] |= after[1:] & evidence[:-1] & inside[1:]
+    return evidence & keyed.is_word

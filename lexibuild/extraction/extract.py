@@ -1,0 +1,157 @@
+"""Reviews in, candidates out: two passes over chunks, with a merge after each."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from lexibuild.errors import InputError
+from lexibuild.extraction import counting
+from lexibuild.extraction.background import load_background
+from lexibuild.extraction.candidates import describe_candidates, finish
+from lexibuild.extraction.chunks import Chunk, split_reviews
+from lexibuild.extraction.occurrences import Plan, events, merge_tallies, tally
+from lexibuild.extraction.options import ExtractOptions, Preset
+from lexibuild.extraction.patterns import MAX_WORDS, Patterns, compile_patterns
+from lexibuild.extraction.vocabulary import Vocabulary, count_words, describe_words, merge_words
+from lexibuild.progress import track
+from lexibuild.resources import shipped
+from lexibuild.tagging.choice import choose_tagging
+from lexibuild.text.hashing import HashTable, hash_ngrams
+from lexibuild.text.keyed import key_tokens
+from lexibuild.text.keys import lower, phrase_keys
+from lexibuild.text.language import Language, load_language, overlay
+
+log = logging.getLogger(__name__)
+
+_LARGE_CORPUS = 1_000_000  # words; past this, a phrase seen twice is more often chance than language
+_IDIOM_ASSOCIATION = 0.45
+_UNTAGGED_ASSOCIATION = 0.15
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Extraction:
+    candidates: pl.DataFrame
+    vocabulary: Vocabulary
+    ngrams: HashTable
+    min_count: int
+    pattern_counts: dict[str, int]
+
+
+def extract(
+    reviews: pl.DataFrame, lang: str, options: ExtractOptions, phrases: pl.Series | None = None
+) -> Extraction:
+    """Propose candidates from `Corpus.reviews`, or measure the given `phrases` in their order."""
+    language = _language(lang, options)
+    lang, patterns = language.code, compile_patterns(language)
+    tagging = choose_tagging(reviews, lang, options.tagger)
+    given = None if phrases is None else _given(phrases, lang)
+    plan = _plan(language, patterns, options, tagging.has_tags, given)
+    jobs = options.jobs or min(os.cpu_count() or 1, 8)
+    slices = split_reviews(reviews, options.chunk_bytes, jobs)
+
+    with TemporaryDirectory(prefix="lexibuild-") as folder, ThreadPoolExecutor(jobs) as pool:
+        paths = [Path(folder, f"{number}.npy") for number in range(len(slices))]
+
+        def first_pass(part: pl.DataFrame, path: Path) -> pl.DataFrame:
+            tokens, tags = tagging.apply(part)
+            keyed = key_tokens(tokens, lang)
+            chunk = Chunk(part, keyed, tags, lower(tokens.words, lang), patterns.match(keyed, tags))
+            chunk.save(path.with_suffix(".chunk"))
+            counting.spill(events(chunk, plan), path)
+            return count_words(chunk, plan.identities(chunk), language)
+
+        words = track(pool.map(first_pass, slices, paths), len(paths), "Tagging and counting")
+        vocabulary = describe_words(_fold(words, merge_words))
+        if not vocabulary.size:
+            raise InputError("The corpus holds no words. Name the right column with --text-column.")
+        large = vocabulary.size > _LARGE_CORPUS and options.preset is Preset.DEFAULT
+        min_count = 1 if given is not None else options.min_count or 2 + large
+        counts = counting.merge(paths, min_count, pool)
+        tallies = pool.map(
+            lambda path: tally(Chunk.load(path.with_suffix(".chunk")), plan, counts, vocabulary), paths
+        )
+        merged = _fold(track(tallies, len(paths), "Measuring candidates"), merge_tallies)
+
+    labelled = reviews["label"].null_count() < len(reviews)
+    table = describe_candidates(merged, plan, patterns.names, vocabulary, labelled)
+    if given is None:
+        table = table.sort("frequency", "phrase", descending=[True, False])
+    else:
+        table = _in_given_order(table, given, lang, labelled)
+    candidates = finish(table, plan, load_background(lang))
+    pattern_counts = dict.fromkeys(patterns.names, 0) | dict(
+        candidates["pattern"].drop_nulls().value_counts().rows()
+    )
+    if given is None and candidates.is_empty():
+        raise InputError(
+            f"No pattern matched a phrase {min_count} times in these {vocabulary.size:,} words. "
+            "Check --lang, give more reviews, or lower --min-count."
+        )
+    log.info(f"{len(candidates):,} candidates from {vocabulary.size:,} words.")
+    return Extraction(candidates, vocabulary, counts, min_count, pattern_counts)
+
+
+def _language(lang: str, options: ExtractOptions) -> Language:
+    language = load_language(lang)
+    if options.preset is Preset.PAPER:
+        paper = shipped("patterns", f"{language.code}-paper.txt")
+        if not paper.exists():
+            raise InputError(
+                f"The paper has no patterns for {lang!r}, only for tr and en. Leave out --preset."
+            )
+        language = overlay(language, paper)
+    return language if options.patterns is None else overlay(language, options.patterns)
+
+
+def _plan(
+    language: Language,
+    patterns: Patterns,
+    options: ExtractOptions,
+    has_tags: bool,
+    given: pl.DataFrame | None,
+) -> Plan:
+    if given is not None:
+        ids = np.unique(given["id"].to_numpy())
+        return Plan(language, MAX_WORDS, False, None, HashTable(ids, np.ones(len(ids), bool)))
+    idioms = _IDIOM_ASSOCIATION if patterns.by_association else None
+    return Plan(
+        language,
+        max(patterns.longest, 5),
+        options.preset is Preset.PAPER,
+        idioms if has_tags else _UNTAGGED_ASSOCIATION,
+        None,
+    )
+
+
+def _given(phrases: pl.Series, lang: str) -> pl.DataFrame:
+    keys = phrase_keys(phrases, lang)
+    unfit = phrases.filter(~keys.str.count_matches(" ").is_between(1, MAX_WORDS - 1))
+    if len(unfit):
+        raise InputError(f"--phrases: {unfit[0]!r} is not a phrase of 2 to {MAX_WORDS} words. Remove it.")
+    return pl.DataFrame({"id": hash_ngrams(keys)[0], "phrase": lower(phrases, lang)})
+
+
+def _in_given_order(table: pl.DataFrame, given: pl.DataFrame, lang: str, labelled: bool) -> pl.DataFrame:
+    counted = ["frequency", "document_frequency"] + ["positive_sentences", "negative_sentences"] * labelled
+    table = given.join(table.drop("phrase"), "id", how="left", maintain_order="left")
+    return table.with_columns(pl.col(counted).fill_null(0), lang=pl.lit(lang))
+
+
+def _fold(parts: Iterable[Part], merge: Callable[[Sequence[Part]], Part]) -> Part:
+    """Merge as the parts arrive, so that few are in memory at once."""
+    held: list[Part] = []
+    for part in parts:
+        held.append(part)
+        if len(held) > 6:
+            held = [merge(held)]
+    return merge(held)

@@ -1,0 +1,234 @@
+"""The two passes over a chunk: what it adds to the n-gram counts, then what it says of each candidate."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.extraction.chunks import Chunk, clitics, ngrams
+from lexibuild.extraction.statistics import association
+from lexibuild.extraction.vocabulary import Vocabulary
+from lexibuild.tagging.tagger import UPOS
+from lexibuild.text.hashing import Hashes, HashTable, extend, hash_strings
+from lexibuild.text.language import Language
+
+_PROPOSED = np.uint64(0x51ED270B9F3A4C65)  # sets a pattern match's hash apart from its n-gram's, in one table
+TAG_BITS = 5
+_IDIOM_WORDS = 4
+_IDIOM_COUNT = 3
+_EXAMPLE_REACH = 12  # tokens on each side of the phrase
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to count, fixed before the first pass."""
+
+    language: Language
+    longest: int
+    by_surface: bool  # count spellings apart, as the paper does
+    min_association: float | None
+    wanted: HashTable | None  # given phrases, in place of proposed ones
+
+    def identities(self, chunk: Chunk) -> Hashes:
+        return chunk.form_hashes if self.by_surface else chunk.keyed.hashes
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What some chunks say of the candidates. Every column is a sum or an extreme, so tallies merge."""
+
+    features: pl.DataFrame  # a row for each candidate
+    spellings: pl.DataFrame  # for each candidate and spelling
+    shapes: pl.DataFrame  # for each candidate, pattern and tag sequence
+
+
+_SUMS = (
+    "document_frequency",
+    "positive_sentences",
+    "negative_sentences",
+    "proposed",
+    "clause_start",
+    "clause_end",
+    "after_modifier",
+    "before_noun",
+    "before_verb",
+)
+_EXTREMES = ("frequency", "length", "prefix", "suffix", "extension", "association", "word_polarity")
+
+
+def events(chunk: Chunk, plan: Plan) -> Iterator[Hashes]:
+    """First pass: a hash for every n-gram and every pattern match."""
+    words, attached = plan.identities(chunk), clitics(chunk, plan.language)
+    for length, (starts, hashes) in enumerate(ngrams(chunk.keyed, words, plan.longest), 1):
+        yield hashes
+        if 1 < length <= len(chunk.matches):
+            matched = np.flatnonzero(chunk.matches[length - 1][starts] >= 0)
+            at = starts[matched]
+            yield hashes[matched[~attached[at] & ~attached[at + length]]] ^ _PROPOSED
+
+
+def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -> Tally:
+    """Second pass, once the counts of the whole corpus are known."""
+    found = _occurrences(chunk, plan, counts, vocabulary)
+    start, length = found["start"].to_numpy(), found["length"].to_numpy()
+    end = start + length
+    keyed, sentence = chunk.keyed, chunk.keyed.tokens.sentence
+    joined, tags, label = keyed.joined, np.append(chunk.tags, 0), chunk.labels[start]
+    attached = clitics(chunk, plan.language)
+
+    def is_tag(at: NDArray[np.int32], *names: str) -> NDArray[np.bool_]:
+        return np.isin(UPOS, names)[tags[at]]
+
+    once = pl.Series(extend(found["id"].to_numpy(), sentence[start].astype(np.uint64))).is_first_distinct()
+    found = found.with_columns(
+        document_frequency=once,
+        positive_sentences=once & pl.Series(label > 0),
+        negative_sentences=once & pl.Series(label < 0),
+        proposed=pl.col("pattern") >= 0,
+        clause_start=~joined[start],
+        clause_end=~joined[end],
+        after_modifier=joined[start] & is_tag(start - 1, "ADJ", "DET", "NUM", "NOUN"),
+        before_noun=joined[end] & is_tag(end, "NOUN", "PROPN"),
+        before_verb=joined[end] & is_tag(end, "VERB", "AUX"),
+        whole=~attached[start] & ~attached[end],
+        example_rank=_example_ranks(chunk)[sentence[start]],
+    )
+    features = found.group_by("id").agg(
+        pl.col(_SUMS).sum(),
+        pl.col(_EXTREMES).max(),
+        pl.col("example_rank").min(),
+        pl.col("start").get(pl.col("example_rank").arg_min()),
+    )
+    spellings = (
+        found.filter("whole")
+        .group_by("spelling")
+        .agg(pl.col("id", "start", "length").first(), count=pl.len())
+    )
+    return Tally(
+        features.with_columns(example=_examples(chunk, features)).drop("start"),
+        spellings.select("id", "spelling", "count", phrase=_spell(chunk, spellings)),
+        found.group_by("id", "pattern", "tags").agg(count=pl.len()),
+    )
+
+
+def merge_tallies(tallies: Sequence[Tally]) -> Tally:
+    if len(tallies) == 1:
+        return tallies[0]
+    return Tally(
+        pl.concat(part.features for part in tallies)
+        .group_by("id")
+        .agg(
+            pl.col(_SUMS).sum(),
+            pl.col(_EXTREMES).max(),
+            pl.col("example_rank").min(),
+            pl.col("example").get(pl.col("example_rank").arg_min()),
+        ),
+        pl.concat(part.spellings for part in tallies)
+        .group_by("spelling")
+        .agg(pl.col("id").first(), pl.col("count").sum(), pl.col("phrase").first())
+        .select(tallies[0].spellings.columns),
+        pl.concat(part.shapes for part in tallies)
+        .group_by("id", "pattern", "tags")
+        .agg(pl.col("count").sum()),
+    )
+
+
+def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -> pl.DataFrame:
+    """A row for each place where a candidate stands, in order of length and then of place."""
+    keyed, identities, forms = chunk.keyed, plan.identities(chunk), chunk.form_hashes
+    is_name, polarity = vocabulary.traits[identities].T.copy()
+    size = len(identities)
+    # [length][token + 1] the corpus count of the n-gram that starts there; 0 if it is rare or crosses a clause
+    count = [np.zeros(size + 1, np.int32) for _ in range(plan.longest + 2)]
+    count[1][:-1] = counts[identities] * keyed.is_word
+    starts = np.flatnonzero(count[1])
+    hashes = identities[starts]
+    frequent = {}
+    for n in range(2, plan.longest + 1):
+        # An n-gram can only be frequent where both of its shorter parts are.
+        go_on = np.flatnonzero((count[n - 1][starts + 1] > 0) & keyed.joined[starts + n - 1])
+        starts = starts[go_on]
+        hashes = extend(hashes[go_on], identities[starts + n - 1])
+        count[n][starts] = seen = counts[hashes]
+        kept = np.flatnonzero(seen)
+        frequent[n] = starts, hashes = starts[kept], hashes[kept]
+
+    frames = []
+    for n, (starts, hashes) in frequent.items():
+        frequency, prefix, suffix = count[n][starts], count[n - 1][starts], count[n - 1][starts + 1]
+        strength = association(
+            frequency, prefix, count[1][starts + n - 1], count[1][starts], suffix, vocabulary.size
+        )
+        if plan.wanted is not None:
+            chosen = plan.wanted[hashes]
+        else:
+            chosen = counts[hashes ^ _PROPOSED] > 0
+            if plan.min_association is not None and n <= _IDIOM_WORDS:
+                chosen |= (strength >= plan.min_association) & (frequency >= _IDIOM_COUNT)
+            for offset in range(n):
+                chosen &= is_name[starts + offset] == 0
+        rows = np.flatnonzero(chosen)
+        at = starts[rows]
+        spelling, tags, word_polarity = forms[at], chunk.tags[at] + np.int64(1), polarity[at]
+        for offset in range(1, n):
+            spelling = extend(spelling, forms[at + offset])
+            tags |= (chunk.tags[at + offset] + np.int64(1)) << (TAG_BITS * offset)
+            word_polarity += polarity[at + offset]
+        columns = {
+            "id": hashes[rows],
+            "start": at.astype(np.int32),
+            "length": np.full(len(at), n, np.int8),
+            "spelling": spelling,
+            "tags": tags,
+            "pattern": chunk.matches[n - 1][at]
+            if n <= len(chunk.matches)
+            else np.full(len(at), -1, np.int16),
+            "frequency": frequency[rows],
+            "prefix": prefix[rows],
+            "suffix": suffix[rows],
+            "extension": np.maximum(count[n + 1][at], count[n + 1][at - 1]),
+            "association": strength[rows],
+            "word_polarity": word_polarity,
+        }
+        frames.append(pl.DataFrame(columns))
+    return pl.concat(frames, rechunk=True)
+
+
+def _example_ranks(chunk: Chunk) -> Hashes:
+    """[sentence] lowest for a readable length; ties fall to a hash of its text, so that row order is moot."""
+    tokens = chunk.keyed.tokens
+    first = np.flatnonzero(np.diff(tokens.sentence, prepend=-1))
+    sizes = np.diff(first, append=len(tokens.ids))
+    offsets = (tokens.starts - np.repeat(tokens.starts[first], sizes)).astype(np.uint64)
+    text_hashes = np.add.reduceat(extend(hash_strings(tokens.words)[tokens.ids], offsets), first)
+    awkwardness = np.minimum(np.abs(sizes - 11) // 4, 15).astype(np.uint64)
+    return awkwardness << np.uint64(60) | text_hashes >> np.uint64(4)
+
+
+def _examples(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:
+    """The sentence around each occurrence, from its first word, cut short where it is long."""
+    tokens, start = chunk.keyed.tokens, rows["start"].to_numpy().astype(np.int64)
+    bounds = np.flatnonzero(np.diff(tokens.sentence, prepend=-1, append=-1))
+    sentence = tokens.sentence[start]
+    first = np.maximum(bounds[sentence], start - _EXAMPLE_REACH)
+    while (blank := ~chunk.keyed.is_word[first]).any():
+        first += blank
+    last = np.minimum(bounds[sentence + 1], start + rows["length"].to_numpy() + _EXAMPLE_REACH) - 1
+    offset = tokens.starts[first]
+    texts = chunk.reviews["text"].gather(tokens.text[start])
+    return pl.select(
+        pl.lit(texts).str.slice(pl.Series(offset), pl.Series(tokens.ends[last] - offset))
+    ).to_series()
+
+
+def _spell(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:
+    start, length = rows["start"].to_numpy(), rows["length"].to_numpy()
+    ids = chunk.keyed.tokens.ids
+    forms = chunk.forms.extend_constant(None, 1).rechunk()
+    words = [
+        forms.gather(np.where(offset < length, ids.take(start + offset, mode="clip"), len(forms) - 1))
+        for offset in range(length.max(initial=1))
+    ]
+    return pl.select(pl.concat_str(words, separator=" ", ignore_nulls=True)).to_series()

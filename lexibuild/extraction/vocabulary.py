@@ -1,0 +1,71 @@
+"""What a corpus says of its single words: which are names, and which lean toward praise or complaint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexibuild.extraction.chunks import Chunk, looks_like_name
+from lexibuild.extraction.statistics import log_odds
+from lexibuild.tagging.tagger import UPOS
+from lexibuild.text.hashing import Hashes, HashTable
+from lexibuild.text.language import Language
+
+_SUMS = ("frequency", "positive", "negative", "name", "adjective", "verb")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: pl.DataFrame  # `id`, the commonest spelling as `word`, the sums, and `polarity`
+    size: int  # running words
+    positive_share: float | None  # of the words in polar reviews; None unless there are both kinds
+    traits: HashTable  # [word, 2] whether it is a name, and its polarity
+
+
+def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.DataFrame:
+    """A row for each word as typed."""
+    ids, is_word, labels = chunk.keyed.tokens.ids, chunk.keyed.is_word, chunk.labels
+    identity = np.empty(len(chunk.forms), np.uint64)
+    identity[ids] = identities
+    tests = (
+        is_word,
+        labels > 0,
+        labels < 0,
+        looks_like_name(chunk, language),
+        chunk.tags == UPOS.index("ADJ"),
+        chunk.tags == UPOS.index("VERB"),
+    )
+    sums = {
+        name: np.bincount(ids[test], minlength=len(identity)) for name, test in zip(_SUMS, tests, strict=True)
+    }
+    return pl.DataFrame({"id": identity, "word": chunk.forms, **sums}).filter(pl.col("frequency") > 0)
+
+
+def merge_words(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    return (
+        pl.concat(parts)
+        .group_by("word")
+        .agg(pl.col("id").first(), pl.col(_SUMS).sum())
+        .select(parts[0].columns)
+    )
+
+
+def describe_words(spellings: pl.DataFrame) -> Vocabulary:
+    commonest = pl.col("frequency") == pl.col("frequency").max().over("id")
+    words = (
+        spellings.with_columns(word=pl.when(commonest).then("word"))
+        .group_by("id")
+        .agg(pl.col("word").min(), pl.col(_SUMS).sum())
+        .sort("id")
+    )
+    frequency, positive, negative, name = (words[column].to_numpy() for column in _SUMS[:4])
+    share = float(positive.sum() / (positive + negative).sum()) if positive.any() and negative.any() else None
+    polarity = np.zeros(len(words)) if share is None else log_odds(positive, negative, share)
+    traits = np.stack([name > frequency / 2, polarity], axis=1).astype(np.float32)
+    return Vocabulary(
+        words.with_columns(polarity=polarity),
+        int(frequency.sum()),
+        share,
+        HashTable(words["id"].to_numpy(), traits),
+    )

@@ -1,0 +1,141 @@
+"""Reading polarity off a text: which words and phrases fire, and what their context makes of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.polarity.context import Role, Roles, Scopes, among, clause_weights, find_operators
+from lexibuild.polarity.phrases import Flags, PhraseIndex, Places, Spans, longest_first
+from lexibuild.polarity.words import Scores, WordScores, negation
+from lexibuild.text.keyed import Keyed
+from lexibuild.text.language import Language
+
+POLAR = (
+    0.25  # a weaker score is a hint: it neither uses up a negator nor keeps a phrase from matching across it
+)
+_BARE = -0.25  # a negator or a wish with nothing polar in its reach
+_NEGATOR_REACH = 4
+_NEGATOR_AFTER_REACH = 2
+_WISH_REACH = 4
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Words and phrases in order of place. They do not overlap."""
+
+    start: Places  # [match] its first token
+    end: Places  # [match] one past its last token
+    entry: Places  # [match] its row among the phrases, or -1 for a single word
+    score: Scores  # [match] as listed
+    factor: Scores  # [match] what its context multiplies that by
+    roles: Roles  # [token] as an operator
+
+    @property
+    def value(self) -> Scores:
+        return self.score * self.factor
+
+
+class Matcher:
+    def __init__(self, language: Language, words: pl.DataFrame, phrases: pl.DataFrame | None = None) -> None:
+        """Both tables have a distinct `key` and a `score` in each row."""
+        self.language = language
+        self.words = WordScores(words)
+        self._index = None if phrases is None else PhraseIndex(phrases["key"])
+        self._phrase_scores = np.empty(0) if phrases is None else phrases["score"].to_numpy()
+
+    def match(self, keyed: Keyed, every_word: bool = False) -> Matches:
+        """`every_word` also lists the words that score 0, with the factor that they would get."""
+        key_scores = self.words.of(keyed.keys)
+        score = key_scores[keyed.key]
+        operators, roles = find_operators(keyed, self.language)
+        self._add_suffix_roles(keyed, key_scores, roles)
+        silent, _ = operators.tokens()
+        turning = among(
+            roles, Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER, Role.WISHES_BEFORE, Role.WISHES_AFTER
+        )
+        score[silent] = 0
+        bare = (roles != Role.NONE) & turning & (score == 0) & ~keyed.marked("+neg")
+        bare[silent] = False
+        bare[operators.start] = turning[operators.start]
+        score[bare] = _BARE
+
+        end, entry = np.arange(1, len(score) + 1), np.full(len(score), -1)
+        listed = keyed.is_word | (score != 0) if every_word else score != 0
+        if every_word:
+            listed[silent] = bare[silent]
+        polar = (np.abs(score) >= POLAR) & ~turning
+        acting = roles.copy()
+        if self._index is not None:
+            phrases = self._phrases(self._index, keyed, operators, roles, polar | turning)
+            covered, _ = phrases.tokens()
+            listed[covered] = polar[covered] = turning[covered] = False
+            acting[covered[roles[covered] <= Role.DIMINISHERS]] = Role.NONE
+            acting[covered[roles[covered] == Role.WISHES_AFTER]] = Role.NONE
+            first = phrases.start
+            score[first], end[first], entry[first] = (
+                self._phrase_scores[phrases.entry],
+                phrases.end,
+                phrases.entry,
+            )
+            listed[first], polar[first] = True, np.abs(score[first]) >= POLAR
+
+        start = np.flatnonzero(listed)
+        factor, spent = _factors(keyed, acting, start, end[start], score[start], polar, turning[start])
+        # An operator that has changed a polar neighbour does not also count as a word.
+        first_token = np.arange(len(score))
+        token, span = operators.tokens()
+        first_token[token] = operators.start[span]
+        unspent = np.ones(len(score), bool)
+        unspent[first_token[spent]] = False
+        kept = np.flatnonzero(unspent[start] | (entry[start] >= 0))
+        start = start[kept]
+        return Matches(start, end[start], entry[start], score[start], factor[kept], roles)
+
+    def _add_suffix_roles(self, keyed: Keyed, key_scores: Scores, roles: Roles) -> None:
+        """A negated verb with little polarity of its own negates its object: "sorun yaşamadık"."""
+        negated = np.flatnonzero(keyed.keys.str.contains("+neg", literal=True).to_numpy())
+        plain = self.words.of(keyed.keys.gather(negated).str.replace(r"\+neg.*", ""))
+        own = key_scores[negated]
+        role_of_key = np.zeros(len(keyed.keys), np.int8)
+        role_of_key[negated[(np.abs(plain) < 0.35) & (own > -0.65) & (own < 0.2)]] = Role.NEGATORS_AFTER
+        role_of_key[keyed.keys.str.contains("+wish", literal=True).to_numpy()] = Role.WISHES_AFTER
+        np.copyto(roles, role_of_key[keyed.key], where=roles == Role.NONE)
+
+    def _phrases(
+        self, index: PhraseIndex, keyed: Keyed, operators: Spans, roles: Roles, telling: Flags
+    ) -> Spans:
+        fillers = among(roles, Role.FILLERS, Role.INTENSIFIERS, Role.DIMINISHERS)
+        negated = keyed.marked("+neg") | keyed.marked("+siz")
+        found = index.find(keyed, fillers, fillers | (roles == Role.NONE) & ~telling & ~negated)
+        # A phrase may hold an expression such as "could have" whole, but may not cut one.
+        token, span = operators.tokens()
+        inside = np.zeros(len(roles) + 1, bool)
+        inside[token] = token != operators.start[span]
+        found = found.take(~inside[found.start] & ~inside[found.end])
+        return longest_first(found, np.abs(self._phrase_scores[found.entry]), len(roles))
+
+
+def _factors(
+    keyed: Keyed, roles: Roles, start: Places, end: Places, score: Scores, polar: Flags, is_operator: Flags
+) -> tuple[Scores, NDArray[np.intp]]:
+    """[span] what context does to its score; and the operator tokens that found a polar span to act on."""
+    scopes = Scopes(keyed, roles, start, end, polar)
+    reached = [
+        scopes.before(roles == Role.NEGATORS_BEFORE, _NEGATOR_REACH),
+        scopes.after(roles == Role.NEGATORS_AFTER, _NEGATOR_AFTER_REACH),
+        scopes.before(roles == Role.WISHES_BEFORE, _WISH_REACH),
+        scopes.after(roles == Role.WISHES_AFTER, _WISH_REACH),
+    ]
+    before, after, wish_before, wish_after = ((operator >= 0) & ~is_operator for operator in reached)
+    negated = before ^ after
+    factor = np.where(negated, negation(score), np.float32(1))
+    factor[(wish_before | wish_after) & (score * factor >= 0)] *= -0.6
+
+    previous = np.where(keyed.joined[start], roles[start - 1], Role.NONE)
+    factor[(previous == Role.INTENSIFIERS) & ~negated] *= 1.25
+    factor[previous == Role.DIMINISHERS] *= 0.8
+    reached.append(np.where((previous == Role.INTENSIFIERS) | (previous == Role.DIMINISHERS), start - 1, -1))
+    spent = np.concatenate([operator[(operator >= 0) & polar[start]] for operator in reached])
+    return factor * clause_weights(keyed, roles)[start], spent
