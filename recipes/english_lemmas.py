@@ -40,9 +40,12 @@ def lemma_table(words: Counter[str], treebank: list[tuple[str, str, str]]) -> pl
         if tag not in ("PROPN", "X"):
             lemmas[form][lemma] += 1
     true_lemmas = {lemma for counts in lemmas.values() for lemma in counts} | set(listed.values())
+    true_lemmas |= set(pl.read_csv(shipped("annotations", "en-words.tsv"), separator="\t")["word"])
     seen = words + Counter(form for form, _, _ in treebank)
     vocabulary = {
-        word for word in seen if (seen[word] >= _SEEN or word in true_lemmas) and re.fullmatch("[a-z]+", word)
+        word
+        for word in set(seen) | true_lemmas
+        if (seen[word] >= _SEEN or word in true_lemmas) and re.fullmatch("[a-z]+", word)
     }
 
     commonest: dict[str, str] = {}

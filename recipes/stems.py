@@ -36,17 +36,24 @@ def treebank_words(data: Path, lang: str) -> Iterator[tuple[str, str, str]]:
             yield from zip(lower(pl.Series(forms), lang), lower(pl.Series(lemmas), lang), tags, strict=True)
 
 
-def main(data: Path) -> None:
-    turkish = list(treebank_words(data, "tr"))
-    lemmas = Counter(lemma + "-" * (tag == "VERB") for _, lemma, tag in turkish if lemma.isalpha())
-    forms = Counter(form for form, _, _ in turkish if form.isalpha())
-    words = review_words(data, "tr")
-    endings = ending_table(words + forms)
-    tables = {
-        "tr-endings": endings,
-        "tr-stems": stem_table(words, lemmas, forms, endings),
-        "en-lemmas": lemma_table(review_words(data, "en"), list(treebank_words(data, "en"))),
+def turkish_tables(data: Path) -> dict[str, pl.DataFrame]:
+    treebank = [word for word in treebank_words(data, "tr") if word[0].isalpha()]
+    lemmas = Counter(lemma + "-" * (tag == "VERB") for _, lemma, tag in treebank)
+    seen = review_words(data, "tr") + Counter(form for form, _, _ in treebank)
+    # Treebanks make slips, so a lemma is sure if its own spelling is mostly left whole.
+    whole: Counter[str] = Counter()
+    for form, lemma, tag in treebank:
+        whole[form] += (form == lemma and tag not in ("VERB", "PROPN")) - (form != lemma)
+    dictionary = {
+        word for word, count in lemmas.items() if whole[word] > 0 or (whole[word] == 0 and count > 1)
     }
+    endings = ending_table(seen)
+    return {"tr-endings": endings, "tr-stems": stem_table(seen, lemmas, dictionary, endings)}
+
+
+def main(data: Path) -> None:
+    tables = turkish_tables(data)
+    tables["en-lemmas"] = lemma_table(review_words(data, "en"), list(treebank_words(data, "en")))
     for name, table in tables.items():
         table.write_parquet(shipped("models", f"{name}.parquet"), compression_level=15, statistics=False)
         print(f"{name}: {len(table):,} rows")

@@ -20,11 +20,11 @@ from lexibuild.text.spelling import unaccent
 from lexibuild.text.turkish import MARKS, VOICELESS, VOWELS
 
 GRAMMAR = {
-    "fixed": "0 0 end",
-    "noun": "0 0 number, lI 3 derived +li, sIz 4 derived +siz, cA 7 end, degil 9 copula +neg, sz 9 copula +siz",
+    "noun": """0 0 number, lI 3 derived +li, sIz 4 derived +siz, cA 7 end, degil 9 copula +neg,
+        sz 9 copula +siz""",
     "derived": "0 0 copula, 0 1.5 number, lIk 3 number, cA 3 copula",
     "number": "0 0 owner, lAr 2 owner, lr 9 owner",
-    "owner": "0 0 case, (s)I 2 owned, (I)m 4 case, (I)n 6 case, (I)mIz 4.5 case, (I)nIz 4.5 case",
+    "owner": "0 0 case, (s)I 2 owned, (I)m 4 case, (I)n 6 case, (I)mIz 4.5 case, (I)nIz 4.5 case, 0 6 owned",
     "case": """0 0 copula, (y)I 2.5 clitic, (y)A 3 clitic, DA 2.5 located, DAn 3 copula, (n)In 2.5 located,
         (y)lA 3.5 copula, Dn 9 end""",
     "owned": """0 0 copula, nI 1.5 clitic, nA 2 clitic, nDA 2 located, nDAn 2.5 copula, nIn 2.5 located,
@@ -36,30 +36,31 @@ GRAMMAR = {
     "long": """0 0 clitic, (y)Im 1.5 clitic, sIn 3.5 clitic, (y)Iz 2.5 clitic, sInIz 2.5 clitic,
         lAr 2.5 clitic, m 6 end, sInz 7 end, snIz 7 end, snz 7 end""",
     # Words that are often joined to the one before.
-    "clitic": "0 0 end, dA 6 end, ki 7 end, mI 7.5 end, ya 9 end",
-    "verb": """0 4 end, 0 0 stem, (y)Abil 3 able, (y)Iver 8 stem, mA 2 negative +neg, (y)AmA 3.5 negative +neg,
-        mIyo 3.5 progressive +neg, (y)AmIyo 5 progressive +neg, myo 8 progressive +neg, (y)Amyo 9 progressive +neg,
-        mIcA 6 future +neg, mIyAcA 6 future +neg, mIycA 7 future +neg, (y)AmIcA 7 future +neg,
-        (y)AmIyAcA 7 future +neg, (y)AmIycA 8 future +neg, mIyAn 7 number +neg, mIyIn 7 end +neg +imp,
-        (y)AmIyAn 8 number +neg, mIyAlIm 8 end +neg, mIyIm 8 end +neg, mIyAyIm 8 end +neg, mIyA 9 end,
-        mdI 9 short +neg, mz 9 tense +neg, mAksIzIn 7 end +neg, (y)IcA 6 future, cA 6.5 future""",
+    "clitic": "0 0 end, dA 6 end, DA 7 end, ki 7 end, mI 7.5 end, ya 9 end",
+    "verb": """0 4 end, 0 0 stem, (y)Abil 3 able, (y)Iver 8 stem, mA 2 negative +neg,
+        (y)AmA 3.5 negative +neg, mIyo 3.5 progressive +neg, (y)AmIyo 5 progressive +neg,
+        myo 8 progressive +neg, (y)Amyo 9 progressive +neg, mIcA 6 future +neg, mIyAcA 6 future +neg,
+        mIycA 7 future +neg, (y)AmIcA 7 future +neg, (y)AmIyAcA 7 future +neg, (y)AmIycA 8 future +neg,
+        mIyAn 7 number +neg, mIyIn 7 end +neg +imp, (y)AmIyAn 8 number +neg, mIyAlIm 8 end +neg,
+        mIyIm 8 end +neg, mIyAyIm 8 end +neg, mIyA 9 end, mdI 9 short +neg, mz 9 tense +neg,
+        mAksIzIn 7 end +neg, (y)IcA 6 future, cA 6.5 future""",
     "able": """0 0 stem, ir 0.5 tense, iyo 2 progressive, irdi 2 short +wish, irlerdi 4 clitic +wish,
         irmis 4 long +wish, irlermis 6 end +wish, me 5 negative +neg, r 7 tense, rdi 8 short +wish""",
     "negative": """0 0 stem, z 1 tense, m 2 clitic, yIz 4 clitic, yAbil 4 able, dAn 2 copula, m 9 tense,
-        mAzlIk 7 number, zlIk 7 number""",
+        mAm 6 end, ssA 5 short, ssIn 6 long, s 8 end, mAzlIk 7 number, zlIk 7 number""",
     "stem": """DI 1.5 short, DIysA 6 short, DIydI 9 short, mIs 2 tense, mIs 6 number, (y)AcAk 3 tense,
         (y)AcAk 3.5 number, (y)AcA 7 future, sA 3.5 short, sAydI 5 short +wish, sAlArdI 7 end +wish,
         sAymIs 6.5 long +wish, sAlArmIs 8 end +wish, mAlI 4 obliged, (y)AyIm 5 clitic, (y)AlIm 5 clitic,
         (y)In 3.5 clitic +imp, (y)InIz 6 end +imp, sIn 4.5 clitic +imp, sInlAr 7 end +imp, (y)Im 9 end,
-        (y)An 2 number, DIk 2 participle, mAk 2.5 infinitive, mA 2.5 action, mAktA 5 tense,
-        (y)Ip 3.5 clitic, (y)ArAk 3.5 clitic, (y)IncA 4.5 clitic, (y)IncAyA 8 end, DIkcA 6 end,
-        (y)AsI 7 owned, (y)AlI 8 end, (y)A 8 end, (y)AnA 6 end, sAnIzA 9 end +imp, sAnA 9 end +imp,
-        Dm 7 end, Dk 8 end, ms 8 tense, DgI 8 owned, DIm 8 case, mk 9 end, (y)AcAgnI 9 end""",
+        (y)An 2 number, DIk 2 participle, mAk 2.5 infinitive, mA 2.5 action, mAktA 5 tense, (y)Ip 3.5 clitic,
+        (y)ArAk 3.5 clitic, (y)IncA 4.5 clitic, (y)IncAyA 8 end, DIkcA 6 end, (y)AsI 6 owned +must,
+        (y)AlI 8 end, (y)A 8 end, (y)AnA 6 end, sAnIzA 9 end +imp, sAnA 9 end +imp, Dm 7 end, Dk 8 end,
+        ms 8 tense, DgI 8 owned, DIm 8 case, mk 9 end, (y)AcAgnI 9 end""",
     "obliged": """0 0 long +must, dIr 2 end +must, dIrlAr 5 end +must, ydI 2 short +wish, ymIs 4 long +wish,
         lArdI 5 end +wish, ysA 6 short +must""",
-    "tense": """0 0 long, DI 2 short, mIs 4 long, sA 3.5 short, DIr 3.5 clitic, ken 3 clitic, lArDI 4.5 clitic,
-        lArmIs 6 end, lArsA 5.5 end, lArDIr 6 end, lArken 8 end, (y)ImDIr 6 end, sInIzDIr 7 end,
-        cAsInA 8 end, mIscAsInA 9 end, mIydI 7 short, mIyIm 8 end, mIsIn 8 end, mIsInIz 7 end,
+    "tense": """0 0 long, DI 2 short, mIs 4 long, sA 3.5 short, DIr 3.5 clitic, ken 3 clitic,
+        lArDI 4.5 clitic, lArmIs 6 end, lArsA 5.5 end, lArDIr 6 end, lArken 8 end, (y)ImDIr 6 end,
+        sInIzDIr 7 end, cAsInA 8 end, mIscAsInA 9 end, mIydI 7 short, mIyIm 8 end, mIsIn 8 end, mIsInIz 7 end,
         mIyIz 8 end, Dm 7 end""",
     "progressive": """r 0 tense, 0 2.5 tense, m 3.5 clitic, z 5 end, n 5.5 end, nuz 6 end, sunz 7 end,
         rm 5 end, ru 8 end""",
@@ -103,7 +104,7 @@ _SOUNDS = [Sound(a, i, last) for a, i, last in product("ae", "iu", range(3))]
 def sound(stem: str) -> Sound:
     """Of a stem in its true spelling."""
     vowel = re.findall(f"[{''.join(_HARMONY)}]", "e" + stem)[-1]
-    a, i = next(tuple(pair) for vowels, pair in _HARMONY.items() if vowel in vowels)
+    a, i = next((pair[0], pair[1]) for vowels, pair in _HARMONY.items() if vowel in vowels)
     if stem[-1] == vowel:
         return Sound(a, i, turkish.AFTER_VOWEL)
     return Sound(a, i, turkish.AFTER_VOICELESS if stem[-1] in "çfhkpsşt" else turkish.AFTER_VOICED)
@@ -124,7 +125,7 @@ def _spell(suffix: str, after: Sound) -> tuple[str, Sound]:
             symbol, symbol
         )
         if symbol in "Aaeio":
-            a, i = {"a": "ai", "e": "ei", "i": "ei", "o": "au"}[letter]
+            a, i = ("a", "u") if letter == "o" else ("a" if letter == "a" else "e", "i")
         voicing = turkish.AFTER_VOICELESS if letter in VOICELESS else turkish.AFTER_VOICED
         last = turkish.AFTER_VOWEL if letter in VOWELS else voicing
         text += letter
@@ -160,10 +161,12 @@ def _unknown_endings(last: int) -> dict[str, tuple[float, int]]:
     return found
 
 
+WHOLE_WORD = Paradigm("end", _SOUNDS[0])
 PARADIGMS = [Paradigm("unknown", Sound("", "", last)) for last in range(3)] + [
+    WHOLE_WORD,
     *(
         Paradigm(state, after)
-        for state in ("fixed", "noun", "verb", "tense", "progressive")
+        for state in ("noun", "verb", "tense", "short", "progressive")
         for after in _SOUNDS
     ),
     *(

@@ -10,9 +10,8 @@ import polars as pl
 
 from lexibuild.resources import shipped
 from lexibuild.text import turkish
-from lexibuild.text.spelling import unaccent
 from lexibuild.text.turkish import Analyser
-from recipes.turkish_endings import PARADIGMS, Paradigm, Sound, hash_forms, mark_bits, sound
+from recipes.turkish_endings import PARADIGMS, WHOLE_WORD, Paradigm, hash_forms, mark_bits, sound
 
 _LETTERS = "[a-zçğıöşü]"
 _PLAIN = str.maketrans("çğıöşüâîû", "cgiosuaiu")
@@ -37,10 +36,13 @@ _NARROW_AORIST = (
     "den",
     "kon",
 )
-_COMPOUND_OF_ET = r"(^|ff|ss|hs|yb|yr|yd|sf|şf|br|hv|kr|zm|km|dd|ah|ak|rk|kl|ll|nn|fr|zb|tf|md|şr|hm)et$"
+_COMPOUND_OF_ET = (
+    r"(^|ff|ss|hs|yb|yr|yd|sf|şf|br|hv|kr|zm|km|dd|ah|ak|rk|nakl|sm|vad|zz|lm|ll|nn|fr|zb|tf|md|şr|hm)et$"
+)
 _VERB_SIGNS = ("mAk", "mAsI", "mAyA", "mAyI", "mAz", "mAdI", "mAdAn", "mAyAn", "mIyor", "mAlI")
 _SEEN = 12  # times that a word outside the treebanks must occur to become a stem
-_ROUNDS = 3
+_LISTED_BONUS = 4.0  # a word on the list beats most other readings of its letters
+_ROUNDS = 2
 
 
 class Form(NamedTuple):
@@ -88,8 +90,13 @@ def _noun_forms(text: str, key: str, seen: Counter[str]) -> Iterator[Form]:
                 yield Form(soft, key, Paradigm("noun", voiced, True), cost)
 
 
-def _verb_forms(text: str, key: str) -> Iterator[Form]:
+def _verb_forms(text: str, key: str, seen: Counter[str]) -> Iterator[Form]:
     after = sound(text)
+    if seen[_attach(text, "lAr")] > 1 and text != "var":
+        # yandı and yanmış are "burnt", however much commoner the noun yan is.
+        past = _attach(text, "tI" if after.last == turkish.AFTER_VOICELESS else "dI")
+        for form, state in ((past, "short"), (_attach(text, "mIş"), "tense")):
+            yield Form(form, key, Paradigm(state, sound(form)), -1)
     yield Form(text, key, Paradigm("verb", after))
     voiced = after._replace(last=turkish.AFTER_VOICED)
     compound = re.search(_COMPOUND_OF_ET, text)
@@ -128,11 +135,11 @@ def _forms(entry: str, seen: Counter[str]) -> list[Form]:
     text, _, key = entry.rstrip(".").partition("=")
     key = key or text
     if entry.endswith("."):
-        return [Form(text, key, Paradigm("fixed", Sound("a", "i", turkish.AFTER_VOWEL)))]
+        return [Form(text, key, WHOLE_WORD, -_LISTED_BONUS)]
     if text.endswith("~"):
         after = sound(key)._replace(last=turkish.AFTER_VOICED)
         return [Form(text[:-1], key, Paradigm("noun", after._replace(a=a), True)) for a in "ae"]
-    forms = list(_verb_forms(text[:-1], key) if text.endswith("-") else _noun_forms(text, key, seen))
+    forms = list(_verb_forms(text[:-1], key, seen) if text.endswith("-") else _noun_forms(text, key, seen))
     # Doubled letters are often typed once, and stretched ones are cut to one.
     single = [form._replace(text=re.sub(r"(.)\1", r"\1", form.text), cost=form.cost + 5) for form in forms]
     return forms + [
@@ -146,8 +153,7 @@ def _table(forms: list[Form], counts: Counter[str]) -> pl.DataFrame:
     for text, key, paradigm, cost in forms:
         stem, *marks = re.split("(?=[-+])", key)
         frequency = counts[stem + "-" * ("-" in marks)] + 1
-        # A whole word on the list is a ruling, whatever its stem's frequency.
-        cost += 0 if paradigm.state == "fixed" else round(math.log(total / frequency), 1)
+        cost += round(math.log(total / frequency), 1)
         rows.append((text, stem, _NUMBER[paradigm], cost, mark_bits(marks)))
     schema = {
         "form": pl.String,
@@ -174,63 +180,106 @@ def _verbs(listed: set[str], lemmas: Counter[str], seen: Counter[str]) -> list[s
     spellings = {(verb.translate(_PLAIN), sound(verb).a) for verb in verbs}
     for head in sorted(heads, key=lambda head: (len(head), -sum(signs[head]), head)):
         voice = re.fullmatch("(.+?)([ıiuü][lnş]|[dt][ıiuü]r|(?<=[aeıiuü])n|(?<=[aeıiuürl])t)", head)
-        vouched = lemmas[head + "-"] > 0 or bool(voice and voice[1] in verbs)
+        needed = 1 if voice and voice[1] in verbs else 2 if lemmas[head + "-"] else 4
         spelling = (head.translate(_PLAIN), sound(head).a)
-        inflected = re.search("[ae]bil$|[ıiuü]ver$|m[aeıiuü]$|[wqx]", head)
-        if inflected or len(head) < 3 or spelling in spellings or "!" + head + "-" in listed:
+        inflected = re.search("[ae]bil$|[ıiuü]ver$|m[aeıiuü]$|[wqx]|[^aeıioöuü][lmnr]$", head)
+        # yapamadı is not from a verb yapa-.
+        unable = (
+            re.sub("(?<=[aeıiuü])y[ae]$|[ae]$", "", head) in verbs
+            and signs[head][0] < 2
+            and lemmas[head + "-"] < 3
+        )
+        if inflected or unable or len(head) < 3 or spelling in spellings or f"!{head}-" in listed:
             continue
-        if sum(map(bool, signs[head])) >= (1 if vouched else 4):
+        if sum(map(bool, signs[head])) >= needed:
             verbs.add(head)
             spellings.add(spelling)
     return sorted(verb + "-" for verb in verbs)
 
 
-def stem_table(
-    words: Counter[str], lemmas: Counter[str], forms_seen: Counter[str], endings: pl.DataFrame
+def _readings(
+    words: list[str], forms: list[Form], counts: Counter[str], endings: pl.DataFrame
 ) -> pl.DataFrame:
-    """From the counts of the reviews' words, and of the treebanks' lemmas (verbs end in a hyphen) and words."""
+    text = pl.Series("word", words, pl.String)
+    return Analyser(_table(forms, counts), endings).read(text).with_columns(text)
+
+
+def _recount(
+    forms: list[Form], bare: Counter[str], seen: Counter[str], endings: pl.DataFrame
+) -> Counter[str]:
+    """Count each stem under the last round's readings, and read again.
+
+    A stem always keeps the count of its `bare` spelling, or yok + un would swallow yoğun.
+    """
+    counts = bare
+    for _ in range(_ROUNDS):
+        readings = _readings(list(seen), forms, counts, endings).with_columns(
+            count=pl.Series(list(seen.values()))
+        )
+        name = pl.col("stem") + pl.when(pl.col("marks") % 2 == 1).then(pl.lit("-")).otherwise(pl.lit(""))
+        counts = Counter(dict(readings.filter("known").group_by(name).agg(pl.sum("count")).rows()))
+        counts |= bare
+    return counts
+
+
+def _family(word: str, seen: Counter[str]) -> int:
+    """How often a noun occurs bare or with the commonest endings."""
+    suffixes = ("sI", "sInI", "yA") if word[-1] in "aeıioöuü" else ("I", "InI", "InA", "IndA")
+    return seen[word] + sum(seen[_attach(word, suffix)] for suffix in ("lAr", "lArI", *suffixes))
+
+
+def _is_own_word(lemma: str, stem: str, marks: int, seen: Counter[str]) -> bool:
+    """Whether a treebank's lemma should stand, although it can be read as another stem."""
+    if marks and re.search("(l[ıiuü]|m[ae][zk]?)$|s[ıiuü]z|m[aeıiuü][dmşyz]|yor", lemma[len(stem) - 1 :]):
+        return False  # önemli, yapma, olmazı: a key needs their parts
+    if stem.translate(_PLAIN) == lemma and seen[stem] > 5 * seen[lemma]:
+        return False  # typed without Turkish letters
+    if stem == lemma or re.search("[ıiuü](n[dt]?[ae]n?)?$", lemma):
+        # Like a bare verb or a possessive, which take no plural: kapı is a word, girişi is not.
+        return seen[_attach(lemma, "lAr")] + seen[_attach(lemma, "sI")] > 0
+    return True
+
+
+def stem_table(
+    seen: Counter[str], lemmas: Counter[str], dictionary: set[str], endings: pl.DataFrame
+) -> pl.DataFrame:
+    """`seen` counts words and `lemmas` lemmas (verbs end in a hyphen). `dictionary` is the sure lemmas."""
     listed = set(
         re.sub("#.*", "", shipped("annotations", "tr-roots.txt").read_text(encoding="utf-8")).split()
     )
-    seen = words + forms_seen
+    polar = set(pl.read_csv(shipped("annotations", "tr-words.tsv"), separator="\t")["word"])
+    infinitives = {word for word in polar if re.fullmatch(f"{_LETTERS}{{3,}}(?<!m[ae])m[ae]k", word)}
+    listed |= {word[:-3] + "-" for word in infinitives - listed}
+    ruled = {entry.partition("=")[0].strip("!.") for entry in listed}
     entries = {entry for entry in listed if not entry.startswith("!")}
-    respelled = {entry.partition("=")[0].rstrip(".") for entry in entries}
-    entries |= set(_verbs(listed, lemmas, seen)) - respelled
+    entries |= set(_verbs(listed, lemmas, seen)) - ruled
+    # A listed noun also stands as a whole word.
+    entries |= {entry + "." for entry in entries if not re.search("[-~.]", entry)}
     forms = [form for entry in sorted(entries) for form in _forms(entry, seen)]
+    bare = Counter({word: seen[word] for word in ruled})
 
-    # Any other word is a stem unless shorter stems explain it, so the shortest go first.
-    nouns = {word for word in lemmas if seen[word]} | {
-        word for word, count in words.items() if count >= _SEEN
-    }
+    # Other words are stems unless shorter stems explain them, so the shortest go first.
+    nouns = {word for word in (set(seen) | polar) - ruled if re.fullmatch(f"{_LETTERS}{{3,20}}", word)}
     nouns = {
         word
-        for word in nouns - respelled
-        if re.fullmatch(f"{_LETTERS}{{3,20}}", word) and "!" + word not in listed
+        for word in nouns
+        if word in dictionary or word in polar or (seen[word] > 1 and _family(word, seen) >= _SEEN)
     }
     for size in sorted(set(map(len, nouns))):
-        batch = pl.Series(
-            sorted((word for word in nouns if len(word) == size), key=lambda word: (-seen[word], word))
-        )
-        analyser = Analyser(_table(forms, Counter()), endings)
-        bare = analyser.read(batch)
-        plurals = [_attach(word, "lAr") for word in batch]
-        plural_known = analyser.read(pl.Series(plurals))["known"]
+        batch = sorted((word for word in nouns if len(word) == size), key=lambda word: (-seen[word], word))
         taken = set()
-        for word, plain, (_, marks, known), plural, explained in zip(
-            batch, unaccent(batch), bare.rows(), plurals, plural_known, strict=True
-        ):
-            # kadın reads as kat + ın, but only a stem of its own explains kadınlar.
-            own_plural = lemmas[word] > 1 and seen[plural] > 1 and not explained
-            unexplained = not known and (lemmas[word] > 0 or (size > 3 and not marks))
-            if (own_plural or unexplained) and plain not in taken and not re.search(r"(.)\1\1", word):
+        for stem, marks, known, word in _readings(batch, forms, bare, endings).rows():
+            plain = word.translate(_PLAIN)
+            if word in dictionary:
+                new = not known or _is_own_word(word, stem, marks, seen)
+            elif word in polar:
+                new = not known
+            else:
+                # Hollywood is not a careless holywood.
+                unexplained = not known or (re.sub(r"(.)\1", r"\1", word) == stem and seen[word] > seen[stem])
+                new = unexplained and not marks and size > 3 and plain not in taken
+            if new and not re.search(r"(.)\1\1", word):
                 forms += _forms(word, seen)
+                bare[word] = seen[word]
                 taken.add(plain)
-
-    # Count each stem under the last round's readings, and read again.
-    text = pl.DataFrame({"word": list(seen), "count": list(seen.values())})
-    counts: Counter[str] = Counter()
-    for _ in range(_ROUNDS):
-        readings = text.hstack(Analyser(_table(forms, counts), endings).read(text["word"])).filter("known")
-        name = pl.col("stem") + pl.when(pl.col("marks") % 2 == 1).then(pl.lit("-")).otherwise(pl.lit(""))
-        counts = Counter(dict(readings.group_by(name).agg(pl.sum("count")).rows()))
-    return _table(forms, counts)
+    return _table(forms, _recount(forms, bare, seen, endings))

@@ -52,7 +52,7 @@ def phrase_keys(phrases: pl.Series, lang: str) -> pl.Series:
     """The keys of each phrase's words, joined by spaces. Hyphens and skin tones do not count."""
     tokens = tokenize(phrases.cast(pl.String), lang)
     keys = word_keys(tokens.words, lang)
-    kept = ~keys.is_in(["-", _ANY_TONE]).to_numpy()[tokens.ids]
+    kept = ~keys.is_in(["", "-", _ANY_TONE]).to_numpy()[tokens.ids]
     words = pl.DataFrame({"phrase": tokens.text[kept], "key": keys.gather(tokens.ids[kept])})
     joined = words.group_by("phrase").agg(pl.col("key").str.join(" "))
     blank = pl.Series(phrases.name, [""]).gather(np.zeros(len(phrases), np.uint32))

@@ -49,4 +49,5 @@ def squeeze(words: pl.Series, run: int, keep: int = 1, letters: str = ascii_lowe
 
 def fold(words: pl.Series, lang: str) -> pl.Series:
     """Words or texts with case, accents and stretched letters levelled, but not inflection."""
-    return squeeze(unaccent(lower(words, lang)), 3)
+    # The replacement is for accents that have no composed form.
+    return squeeze(unaccent(lower(words, lang)).str.replace_all(r"([a-z])[\u0300-\u036f]+", "${1}"), 3)
