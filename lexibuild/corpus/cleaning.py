@@ -10,31 +10,31 @@ import polars as pl
 # Only the names of real tags count, so that `<3` and `<spoiler>` stay.
 _BREAKS = "br|p|div|li|ul|ol|hr|tr|td|table|blockquote|h[1-6]"
 _INLINE = "a|b|i|u|s|em|strong|span|font|img|small|sub|sup|html|body"
-_ATTRIBUTES = r"(?:\s+[\w-]+\s*=[^<>]{0,2000}?)?"
+_ATTRIBUTES = r"(?:\s++[\w-]++\s*+=(?:[^<>&]++|&(?![lg]t;))*+)?"
 _MARKUP = re.compile(
-    rf"(?:<|&lt;)/?(?:(?P<break>{_BREAKS})|{_INLINE}){_ATTRIBUTES}\s*/?(?:>|&gt;)"
-    r"|&(?:amp;){0,3}(?P<entity>#[0-9]{1,7};|#x[0-9a-f]{1,6};|[a-z][a-z0-9]{1,30};)",
+    rf"(?:<|&lt;)/?(?:(?P<break>{_BREAKS})|{_INLINE}){_ATTRIBUTES}\s*+/?(?:>|&gt;)"
+    r"|&(?:amp;){0,3}(?P<entity>#[0-9]{1,7};|#x[0-9a-f]{1,6};|[a-z][a-z0-9]{1,30};)|(?P<space>\xa0)",
     re.IGNORECASE,
 )
 
 
 def _replacement(found: re.Match[str]) -> str:
     if entity := found["entity"]:
-        return (
-            html.unescape(f"&{entity}") if entity[0] == "#" else html.entities.html5.get(entity, f"&{entity}")
-        )
-    return "\n" if found["break"] else ""
+        # html.unescape would also read the start of an unknown name, as in `&notes;`.
+        known = entity[0] == "#" or entity in html.entities.html5
+        return html.unescape(f"&{entity}").replace("\xa0", " ") if known else found[0]
+    return "\n" if found["break"] else " " if found["space"] else ""
 
 
 def clean(texts: pl.Series) -> pl.Series:
     """Entities become their characters, tags that break a line become a line break, and accents compose."""
-    rows = texts.str.contains("[&<]").arg_true()
+    rows = texts.str.contains("[&<\xa0]").arg_true()
     if len(rows):
         texts = texts.clone().scatter(rows, [_MARKUP.sub(_replacement, text) for text in texts.gather(rows)])
     # NFC changes nothing below U+0300, and looking is much faster than normalising.
     rows = texts.str.contains(r"[\u{300}-\u{10ffff}]").arg_true()
     if len(rows):
-        texts = texts.clone().scatter(rows, texts.gather(rows).str.normalize("NFC"))
+        texts = texts.clone().scatter(rows, [unicodedata.normalize("NFC", t) for t in texts.gather(rows)])
     return texts
 
 

@@ -2,24 +2,26 @@
 
 import logging
 import re
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from lexibuild.corpus.labels import LABEL_NAMES, LABEL_WORDS
+from lexibuild.corpus.conllu import read_conllu
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.semeval import is_xml, parse_semeval
 from lexibuild.errors import InputError
-from lexibuild.tables.columns import listing, plain
+from lexibuild.tables.columns import LABEL_WORDS, listing, plain
 from lexibuild.tables.delimited import sniff
 from lexibuild.tables.reading import decoded, is_json, parse_table, without_empty_rows
 from lexibuild.tables.sources import Source, folder_files, load, zip_members
 
 log = logging.getLogger(__name__)
 
-_TABLES = ("csv", "tsv", "tab", "jsonl", "ndjson", "json", "xlsx", "xls", "ods")
+_TABLES = ("csv", "tsv", "tab", "jsonl", "ndjson", "json", "xlsx")
 _READABLE = (*_TABLES, "xml", "conllu", "txt", "text", "", "pos", "neg")
 
 
@@ -78,11 +80,9 @@ def _read_file(source: Source, lang: str, options: CorpusOptions, label: int | N
     elif is_xml(source):
         table = _sentence_labels(parse_semeval(source))
     elif source.ending == "conllu" or re.match(rb"(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}\n", source.data[:5000]):
-        from lexibuild.corpus.conllu import read_conllu
-
-        sentences = read_conllu(source.path, lang)
-        words = sentences["words"].list.eval(pl.element().str.replace_all(r"\s+", "_"))
-        table, tags = words.list.join(" ").to_frame("text"), sentences["tags"]
+        sentences = _tagged_sentences(source, lang)
+        words = sentences["words"].list.eval(pl.element().str.replace_all(r"[\s\x00-\x1f]+", "_"))
+        table, tags = words.list.join(" ").str.normalize("NFC").to_frame("text"), sentences["tags"]
     elif _is_table(source, options):
         table = parse_table(source)
         # With one column, an empty row is a review with no text.
@@ -95,6 +95,17 @@ def _read_file(source: Source, lang: str, options: CorpusOptions, label: int | N
     return Part(str(source), table, files, labels, tags)
 
 
+def _tagged_sentences(source: Source, lang: str) -> pl.DataFrame:
+    """`read_conllu` takes a path, which standard input and an archive's members lack."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "corpus.conllu")
+        copy.write_bytes(source.data)
+        try:
+            return read_conllu(copy, lang)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), str(source))) from None
+
+
 def _is_table(source: Source, options: CorpusOptions) -> bool:
     """Without a telling ending, a table needs a header or tabs: lines of prose have commas too."""
     if source.ending in _TABLES or is_json(source):
@@ -103,13 +114,14 @@ def _is_table(source: Source, options: CorpusOptions) -> bool:
     if separator == "\t" and layout.width > 1 and all(layout.first_row[:2]):
         return True
     named = set(map(plain, options.text_columns)) & set(map(plain, layout.first_row))
-    terse = all(len(cell.split()) <= 3 and not cell.startswith(" ") for cell in layout.first_row)
-    return bool(named) or layout.known > 1 or (layout.known == 1 and terse and not layout.title_rows)
+    terse = all(len(cell.split()) <= 3 for cell in layout.first_row)
+    prose = any(cell.startswith(" ") for cell in layout.first_row) or layout.title_rows > 0
+    return bool(named) or (terse and layout.known >= (2 if prose else 1))
 
 
 def _sentence_labels(sentences: pl.DataFrame) -> pl.DataFrame:
     """A sentence takes the majority of its opinions, and a tie is neutral."""
     votes = pl.col("opinions").list.eval(pl.element().struct.field("label"))
     label = pl.when(votes.list.len() > 0).then(votes.list.sum().sign())
-    names = label.replace_strict(LABEL_NAMES, default=None, return_dtype=pl.String)
+    names = label.replace_strict(POLARITY_NAMES, default=None, return_dtype=pl.String)
     return sentences.select(pl.col("review").alias("review_id"), "text", label=names)

@@ -6,19 +6,12 @@ import polars as pl
 
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.errors import InputError
-from lexibuild.tables.columns import MISSING, RATING_NAMES, listing, plain
+from lexibuild.tables.columns import LABEL_WORDS, MISSING, NUMBER, RATING_NAMES, listing, plain
 
-_WORDS = {
-    1: "positive pos p good very_positive true olumlu pozitif iyi çok_olumlu çok_iyi",
-    0: "neutral neu mixed objective tarafsız nötr notr nötral orta",
-    -1: "negative neg n bad very_negative false olumsuz negatif kötü çok_olumsuz çok_kötü",
-}
-LABEL_WORDS = {plain(word): label for label, words in _WORDS.items() for word in words.split()}
-LABEL_NAMES = {1: "positive", 0: "neutral", -1: "negative"}
+POLARITY_NAMES = {1: "positive", 0: "neutral", -1: "negative"}
 
-_NUMBER = r"[-+]?[0-9]{1,9}(?:[.,][0-9]+)?"
 _RATING = re.compile(
-    rf"%?({_NUMBER})\s*(?:(?:/|out of|of)\s*({_NUMBER}))?\s*(?:%|stars?|y[ıi]ld[ıi]z|puan|[★⭐*])?",
+    rf"%?({NUMBER})\s*(?:(?:/|out of|of)\s*({NUMBER}))?\s*(?:%|stars?|y[ıi]ld[ıi]z|puan|[★⭐*])?",
     re.IGNORECASE,
 )
 _EXAMPLE_MAP = "--label-map 0=negative,1=neutral,2=positive"
@@ -46,7 +39,7 @@ def read_labels(cells: pl.Series, name: str, options: CorpusOptions) -> tuple[pl
         elif rating and not rating[2]:
             ratings[cell] = _number(rating[1])
         elif stars := re.fullmatch(r"([★⭐]\ufe0f?)+☆*", cell.strip()):
-            ratings[cell] = cell.count(stars[1][0])
+            ratings[cell] = float(cell.count(stars[1][0]))
         else:
             raise InputError(
                 f"{_place(name, cells, cell)} is not a label or a rating. Say what it means with "
@@ -80,7 +73,7 @@ def _number(text: str) -> float:
 def _identity(cell: str) -> str:
     """The same for `1`, `1.0` and `1,0`, and for `Kötü` and `KOTU`."""
     cell = cell.strip()
-    return str(_number(cell)) if re.fullmatch(_NUMBER, cell) else plain(cell) or cell
+    return str(_number(cell)) if re.fullmatch(NUMBER, cell) else plain(cell) or cell
 
 
 def _bounds(low: float, high: float) -> tuple[float, float]:
@@ -123,7 +116,7 @@ def _find_scale(values: pl.Series, name: str) -> tuple[float, float]:
 
 
 def _parse_scale(text: str) -> tuple[float, float]:
-    found = re.fullmatch(rf"\s*({_NUMBER})\s*(?:-|–|\.\.|:|to)\s*({_NUMBER})\s*", text)
+    found = re.fullmatch(rf"\s*({NUMBER})\s*(?:-|–|\.\.|:|to)\s*({NUMBER})\s*", text)
     if not found or _number(found[1]) >= _number(found[2]):
         raise InputError(f"--rating-scale {text}: give the worst rating and the best, such as 1-5 or 0-100.")
     return _number(found[1]), _number(found[2])

@@ -10,11 +10,11 @@ import polars as pl
 
 from lexibuild.corpus.cleaning import clean
 from lexibuild.corpus.formats import Part, read_parts
-from lexibuild.corpus.labels import LABEL_WORDS, read_labels
+from lexibuild.corpus.labels import read_labels
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.errors import InputError
 from lexibuild.tables import columns
-from lexibuild.tables.columns import find_column, listing, named, plain
+from lexibuild.tables.columns import LABEL_WORDS, find_column, listing, named, plain
 from lexibuild.tables.sources import display_name, folder_files
 
 __all__ = ["Corpus", "CorpusOptions", "Summary", "corpus_from", "read_corpus", "read_labelled", "read_rows"]
@@ -140,7 +140,9 @@ def _assemble(name: str, parts: list[Part], options: CorpusOptions, files: tuple
     for part in parts:
         labels, how = _labels(part, options)
         ways.append(how)
-        text = clean(texts_of(part.table, part.name, options)).str.strip_chars()
+        text = texts_of(part.table, part.name, options)
+        if part.tags is None:  # cleaning could part the words from their tags
+            text = clean(text).str.strip_chars()
         table = pl.DataFrame({"text": text, "label": labels, "group": _groups(part, options)})
         tables.append(table if part.tags is None else table.with_columns(tags=part.tags))
     rows = pl.concat(tables) if tables else pl.DataFrame(schema={"text": pl.String})
@@ -202,7 +204,7 @@ def _column(table: pl.DataFrame, name: str, wanted: str, option: str) -> str:
 def _find_text(table: pl.DataFrame, name: str) -> str:
     """The one column that is named as text or, failing that, the one that holds prose."""
     found = named(table, columns.TEXT_NAMES)
-    if table.width == 1:
+    if table.width == 1 and not named(table, columns.LABEL_NAMES | columns.RATING_NAMES):
         return table.columns[0]
     if len(found) != 1:
         prose = {column: _share(table[column], r"\p{L}\S*\s+\S*\p{L}") for column in found or table.columns}
@@ -227,7 +229,7 @@ def _labels(part: Part, options: CorpusOptions) -> tuple[pl.Series, str]:
     elif not options.label_column:
         if part.labels is not None:
             return part.labels, "from the folders' names"
-        column = _find_labels(part.table, part.name)
+        column = _find_labels(part.table, part.name, options)
         if not column and (options.label_map or options.rating_scale):
             raise InputError(
                 f"{part.name}: cannot tell which column holds the labels "
@@ -238,13 +240,14 @@ def _labels(part: Part, options: CorpusOptions) -> tuple[pl.Series, str]:
     return pl.repeat(None, len(part.table), dtype=pl.Int8, eager=True), ""
 
 
-def _find_labels(table: pl.DataFrame, name: str) -> str | None:
+def _find_labels(table: pl.DataFrame, name: str, options: CorpusOptions) -> str | None:
     """The column named as labels, or else as ratings, or else the one that holds only label words."""
     found = [c for c in named(table, columns.LABEL_NAMES) if table[c].count()] or named(
         table, columns.RATING_NAMES
     )
     if not found and table.width > 1:
-        found = [column.name for column in table if _holds_label_words(column)]
+        texts = {find_column(table, column) for column in options.text_columns}
+        found = [column.name for column in table if column.name not in texts and _holds_label_words(column)]
     if len(found) > 1:
         raise InputError(
             f"{name}: the labels could be in any of the columns {listing(found)}. "

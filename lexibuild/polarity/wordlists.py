@@ -1,23 +1,26 @@
 """Other people's lists of polar words, each in the form in which it is published."""
 
 import json
+import logging
 import re
 from pathlib import Path
 
 import polars as pl
 
-from lexibuild.corpus.labels import LABEL_WORDS
+from lexibuild.corpus.cleaning import clean
 from lexibuild.errors import InputError
 from lexibuild.tables import columns
-from lexibuild.tables.columns import find_column, listing, named, numbers, plain, to_numbers
+from lexibuild.tables.columns import LABEL_WORDS, find_column, listing, named, numbers, plain, to_numbers
 from lexibuild.tables.reading import decoded, parse_table, without_empty_rows
 from lexibuild.tables.sources import Source, display_name, folder_files, load, parse_xml, zip_members
 from lexibuild.text.keys import lower
 
+log = logging.getLogger(__name__)
+
 _SCHEMA = pl.Schema({"word": pl.String(), "score": pl.Float64()})
 # In order of preference: SWNetTR has both a graded `tone` and its sign, `polarity`.
 _SCORE_NAMES = [frozenset(["score", "tone", "valence", "weight", "puan", "skor"]), columns.LABEL_NAMES]
-_SENTIWORDNET_ROW = r"(?m)^[anrsv]\t[0-9]+\t([0-9.]+)\t([0-9.]+)\t([^\t\n]*)"
+_SENTIWORDNET_ROW = r"(?m)^[anrsv]\t[0-9]+\t([^\t\n]*)\t([^\t\n]*)\t([^\t\n]*)\t"
 
 
 def read_word_list(path: Path, lang: str) -> pl.DataFrame:
@@ -35,9 +38,11 @@ def read_word_list(path: Path, lang: str) -> pl.DataFrame:
     if len(sources) > 1:
         sources = [source for source in sources if source.data and not _is_hisnet_synsets(source)]
     lists = [_entries(decoded(source, lang, None)) for source in sources]
-    entries = pl.concat([_SCHEMA.to_frame(), *lists]).drop_nulls()
-    words = lower(entries["word"], lang).str.replace_all(r"[\s_]+", " ").str.strip_chars()
-    entries = entries.with_columns(word=words).filter(pl.col("word") != "")
+    entries = pl.concat([_SCHEMA.to_frame(), *lists]).drop_nulls("word")
+    if unscored := entries["score"].null_count():
+        log.warning("%s: left out %d words that have no score.", display_name(path), unscored)
+    words = lower(clean(entries["word"]), lang).str.replace_all(r"[\s_]+", " ").str.strip_chars()
+    entries = entries.with_columns(word=words).filter(pl.col("word") != "").drop_nulls()
     if entries.is_empty():
         raise InputError(f"{display_name(path)}: found no words with scores. Give lines of `word TAB score`.")
     # Rounding keeps the mean of 0.1, 0.2 and -0.3 from being a positive word.

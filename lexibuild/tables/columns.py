@@ -29,7 +29,15 @@ RATING_NAMES = _names("rating review_rating star stars star_rating overall score
 WORD_NAMES = _names("word phrase term token kelime sözcük ifade öbek terim")
 HEADER_NAMES = TEXT_NAMES | LABEL_NAMES | RATING_NAMES | WORD_NAMES
 
+_WORDS = {
+    1: "positive pos p good very_positive true olumlu pozitif iyi çok_olumlu çok_iyi",
+    0: "neutral neu mixed objective tarafsız nötr notr nötral orta",
+    -1: "negative neg n bad very_negative false olumsuz negatif kötü çok_olumsuz çok_kötü",
+}
+LABEL_WORDS = {plain(word): label for label, words in _WORDS.items() for word in words.split()}
+
 NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_GROUPED = "^[1-9][0-9]{0,2}[.,][0-9]{3}$"
 MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
@@ -53,7 +61,7 @@ def listing(values: Iterable[str], most: int = 12) -> str:
 def require(
     frame: pl.DataFrame, path: Path | str, columns: Iterable[str], optional: Iterable[str] = ()
 ) -> pl.DataFrame:
-    """The frame with these columns under exactly these names."""
+    """The frame with these columns under exactly these names, and no spaces around their cells."""
     found = {name: find_column(frame, name) for name in columns}
     if missing := [name for name, column in found.items() if column is None]:
         raise InputError(
@@ -61,7 +69,10 @@ def require(
             f"(columns: {listing(frame.columns)}). Check that this is the right file, and its header row."
         )
     found |= {name: find_column(frame, name) for name in optional}
-    return frame.rename({column: name for name, column in found.items() if column is not None})
+    names = {column: name for name, column in found.items() if column is not None}
+    frame = frame.rename(names)
+    strings = [frame[name] for name in names.values() if frame.schema[name] == pl.String]
+    return frame.with_columns(cells.str.strip_chars().replace("", None) for cells in strings)
 
 
 def to_numbers(cells: pl.Series) -> pl.Series:
@@ -77,12 +88,27 @@ def numbers(frame: pl.DataFrame, column: str, path: Path | str) -> pl.Series:
     """A column as Float64. Empty and `NA` cells are null; any other text is an error."""
     cells = frame[column]
     values = to_numbers(cells)
+    if cells.dtype != pl.String:
+        return values
+    problem, bad = "", pl.Series([False])
     if values.null_count() > cells.null_count():
-        bad = values.is_null() & ~cells.cast(pl.String).str.strip_chars().str.to_lowercase().is_in(MISSING)
-        if bad.any():
-            row = bad.arg_true()[0]
-            raise InputError(
-                f"{display_name(path)}, data row {row + 1}: {column} is {listing([str(cells[row])])!r}, "
-                "which is not a number. Correct the cell or leave it empty."
-            )
+        problem = "is not a number. Correct the cell or leave it empty"
+        bad = values.is_null() & ~cells.str.strip_chars().str.to_lowercase().is_in(MISSING)
+    if not bad.any() and _may_group_thousands(cells, values):
+        problem = "may be thousands or a fraction. Write numbers with no thousands separator"
+        bad = cells.str.contains(_GROUPED)
+    if bad.any():
+        row = bad.arg_true()[0]
+        place = f"{display_name(path)}, data row {row + 1}"
+        raise InputError(f"{place}: {listing([cells[row]])!r} in column {column!r} {problem}.")
     return values
+
+
+def _may_group_thousands(cells: pl.Series, values: pl.Series) -> bool:
+    """Whether counts such as `25` stand beside `1,200` or `1.200`, and beside no other fraction."""
+    sizes = cells.str.len_bytes()
+    if not ((sizes <= 3) & (values > 1)).any():
+        return False
+    marked = cells.filter(sizes > 2)
+    marked = marked.filter(marked.str.contains("[.,]"))
+    return not marked.is_empty() and marked.str.contains(_GROUPED).all()

@@ -10,10 +10,13 @@ import numpy as np
 import polars as pl
 
 from lexibuild.errors import InputError
-from lexibuild.tables.columns import HEADER_NAMES, NUMBER, plain
+from lexibuild.tables.columns import HEADER_NAMES, LABEL_WORDS, NUMBER, plain
 
+MAX_COLUMNS = 16_384
+MAX_CELLS = 50_000_000
 SAMPLE_ROWS = 200
 _SAMPLE_BYTES = 100_000
+_BLOCK = 1 << 18
 _ONE_COLUMN = "\0"  # a separator that no text holds
 
 Row = list[str]
@@ -38,7 +41,10 @@ def find_layout(rows: list[Row]) -> Layout:
     filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
     for place, cells in enumerate(filled[:60]):
         known = sum(len(cell) < 40 and plain(cell) in HEADER_NAMES for cell in cells)
-        below_title = all(len(above) < len(cells) for above in filled[:place]) or not filled[place - 1]
+        titles = (
+            len(above) < len(cells) or "".join(above).startswith(("#", "sep=")) for above in filled[:place]
+        )
+        below_title = all(titles) or not filled[place - 1]
         if known > 1 or (known and below_title and not _has_number(cells)):
             return Layout(place, True, rows[place], known)
 
@@ -48,7 +54,8 @@ def find_layout(rows: list[Row]) -> Layout:
     place = next(place for place, cells in enumerate(filled) if len(cells) >= usual[0][0])
     first, cells = rows[place], filled[place]
     recurs = any(a == b != "" for row in rows[place + 1 :] for a, b in zip(first, row, strict=False))
-    is_data = _has_number(cells) or recurs or (len(cells) == 1 and " " in cells[0])
+    has_label = any(len(cell) > 1 and plain(cell) in LABEL_WORDS for cell in cells)
+    is_data = _has_number(cells) or has_label or recurs or (len(cells) == 1 and " " in cells[0])
     return Layout(place, not is_data, first)
 
 
@@ -63,6 +70,8 @@ def sniff(data: bytes) -> tuple[str, Layout]:
     for separator in ("\t", ";", ",", "|", _ONE_COLUMN):
         rows = [row for row, _ in islice(_rows(sample, separator), SAMPLE_ROWS)]
         layout = find_layout(rows)
+        if layout.known > 1 and not layout.title_rows:
+            return separator, layout
         widths = [len(row) for row in rows[layout.title_rows :] if any(row)]
         even = widths.count(layout.width) / max(len(widths), 1)
         if layout.width > 1 and (layout.known or even >= (0.5 if separator == "\t" else 0.8)):
@@ -77,31 +86,33 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
     """Each row and its end. Unlike in the csv module, a quote that does not enclose a cell is text."""
     stop = re.escape(separator) + r"\n"
     # A space may follow a separator, as in `1, "good, cheap"`.
-    cell = re.compile(rf'(?: ?"((?:[^"]++|"")*+)" *|([^{stop}]*+))([{stop}]|\Z)')
+    quoted, unquoted = r' ?"(?P<quoted>(?:[^"]++|"")*+)" *', f"(?P<bare>[^{stop}]*+)"
+    cell, bare = (
+        re.compile(rf"(?:{kind})(?P<end>[{stop}]|\Z)") for kind in (f"{quoted}|{unquoted}", unquoted)
+    )
     place = 0
     row: Row = []
     while place < len(text) or row:
         found = cell.match(text, place)
         assert found
-        if found[1] is None:
-            value, place, after = found[2], found.end(), found[3]
-        elif separator == "\t" and _spans_rows(text, found):
-            found = re.compile(r"([^\t\n]*)(.?)", re.DOTALL).match(text, place)
-            assert found
-            value, place, after = found[1], found.end(), found[2]
+        if found["quoted"] is not None and not (separator == "\t" and _spans_rows(text, found)):
+            row.append(found["quoted"].replace('""', '"'))
         else:
-            value, place, after = found[1].replace('""', '"'), found.end(), found[3]
-        row.append(value)
-        if after != separator:
+            found = found if found["quoted"] is None else bare.match(text, place)
+            assert found
+            row.append(found["bare"])
+        place = found.end()
+        if found["end"] != separator:
             yield row, place
             row = []
 
 
 def _spans_rows(text: str, quoted: re.Match[str]) -> bool:
     """Whether two stray quotes in a TSV only look like one cell: every line they touch is a whole row."""
-    if "\n" not in quoted[1] or "\t" not in quoted[1]:
+    quotes_all = text.startswith('"') and quoted.start() > 0
+    if quotes_all or "\n" not in quoted["quoted"] or "\t" not in quoted["quoted"]:
         return False
-    end = text.find("\n", quoted.end(1))
+    end = text.find("\n", quoted.end("quoted"))
     lines = text[text.rfind("\n", 0, quoted.start()) + 1 : end if end >= 0 else None].split("\n")
     return len({line.count("\t") for line in lines if line}) == 1
 
@@ -111,12 +122,22 @@ def _quotes_are_standard(data: bytes, separator: str) -> bool:
     if b'"' not in data:
         return True
     array = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(array == ord('"'))
+    blocks = range(0, len(array), _BLOCK)  # small enough for the processor's cache
+    quotes = np.concatenate([np.flatnonzero(array[n : n + _BLOCK] == ord('"')) + n for n in blocks])
     if len(quotes) % 2:
         return False
     opening, closing = quotes[::2], quotes[1::2]
     beside = np.concatenate([opening[opening > 0] - 1, closing[closing < len(array) - 1] + 1])
     return bool(np.isin(array[beside], list(f'{separator}\n"'.encode())).all())
+
+
+def check_size(name: str, rows: int, columns: int, size: int) -> None:
+    """Refuse a small file that would be a vast table of missing cells."""
+    if columns > MAX_COLUMNS or rows * columns > max(MAX_CELLS, size):
+        raise InputError(
+            f"{name}: {columns:,} columns or more, past the limit of {MAX_COLUMNS:,} columns and "
+            f"{MAX_CELLS:,} missing cells. Put each review in a row of its own."
+        )
 
 
 def read_cells(name: str, data: bytes) -> tuple[pl.DataFrame, Layout]:
@@ -127,6 +148,8 @@ def read_cells(name: str, data: bytes) -> tuple[pl.DataFrame, Layout]:
         sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
         title = sample[: list(islice(_rows(sample, separator), layout.title_rows))[-1][1]]
         data, first_line = data[len(title.encode()) :], title.count("\n") + 1
+    if layout.width > 100:  # counting lines takes time
+        check_size(name, data.count(b"\n"), layout.width, len(data))
     cells = _read_standard(data, separator)
     if cells is not None:
         return cells, layout
@@ -152,12 +175,11 @@ def _read_standard(data: bytes, separator: str) -> pl.DataFrame | None:
         cells = pl.read_csv(data, separator=separator, has_header=False, infer_schema=False, null_values="")
     except pl.exceptions.PolarsError:
         return None
-    if (
-        separator == "\t"
-        and b'"' in data
-        and np.count_nonzero(np.frombuffer(data, np.uint8) == 10) > len(cells)
-    ):
-        spans = pl.all().str.contains("\n", literal=True) & pl.all().str.contains("\t", literal=True)
-        if cells.select(pl.any_horizontal(spans).any()).item():
-            return None
-    return cells
+    # Only `_rows` can tell such a cell from two stray quotes.
+    return None if separator == "\t" and b'"' in data and has_row_like_cell(cells) else cells
+
+
+def has_row_like_cell(frame: pl.DataFrame) -> bool:
+    """Whether a cell holds both a tab and a line break."""
+    tabbed = (c.filter(c.str.contains("\t", literal=True)) for c in frame if c.dtype == pl.String)
+    return any(cells.str.contains("\n", literal=True).any() for cells in tabbed)

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexibuild.errors import InputError
@@ -16,6 +16,7 @@ from lexibuild.tables.reading import header_names
 log = logging.getLogger(__name__)
 
 MARKER = "run.json"
+_LOCK = ".lexibuild.lock"
 
 
 def write_stdout(data: bytes) -> None:
@@ -77,7 +78,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
     path = Path(path)
     if path.exists() and not path.is_dir():
         raise InputError(f"{path}: this is a file. Give the output the name of a folder.")
-    lock, staging = FileLock(path / ".lexibuild.lock"), path / ".partial"
+    lock, staging, is_new = FileLock(path / _LOCK), path / ".partial", not path.exists()
     with _writing(path):
         path.mkdir(parents=True, exist_ok=True)
         try:
@@ -90,25 +91,34 @@ def whole_folder(path: Path) -> Iterator[Path]:
         staging.mkdir()
         yield staging
         names = sorted((file.name for file in staging.iterdir()), key=lambda name: name == MARKER)
+        for name in names:
+            refuse_overwrite(path / name, ())
         for name in reversed(names):
             (path / name).unlink(missing_ok=True)
         for name in names:
             (staging / name).replace(path / name)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+        with suppress(OSError):
+            (path / _LOCK).unlink()  # safe while it is held: a waiting run sees that and starts again
         lock.release()
+        if is_new:
+            with suppress(OSError):
+                path.rmdir()  # goes only if the run left nothing
 
 
 def refuse_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    """Stop before the work starts if `output` is one of the inputs, or holds annotations."""
-    if output is None or str(output) == "-" or not (output := Path(output)).exists():
+    """Stop before the work starts if `output` is an input, is in an input folder or holds annotations."""
+    if output is None or str(output) == "-":
         return
-    if any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+    output = Path(output)
+    if not output.is_file() and not output.is_dir():
+        return
+    places = [output, *output.resolve().parents]
+    if any(place.samefile(path) for path in inputs if path and Path(path).exists() for place in places):
         raise InputError(f"{output}: the output would replace an input. Give -o another name.")
     if output.is_file() and _holds_annotations(output):
-        raise InputError(
-            f"{output}: this file holds annotations, which are never replaced. Give -o another name."
-        )
+        raise InputError(f"{output}: holds annotations, which are never replaced. Give -o another name.")
 
 
 def _holds_annotations(path: Path) -> bool:

@@ -9,7 +9,7 @@ import polars as pl
 
 from lexibuild.errors import InputError
 from lexibuild.tables import delimited, workbooks
-from lexibuild.tables.columns import numbers, plain, require
+from lexibuild.tables.columns import listing, numbers, plain, require
 from lexibuild.tables.formulas import unescape
 from lexibuild.tables.sources import Source, load, to_utf8
 
@@ -59,6 +59,9 @@ def parse_table(source: Source) -> pl.DataFrame:
     if layout.title_rows:
         log.info("%s: the table starts at row %d.", source, layout.title_rows + 1)
 
+    if layout.has_header and not layout.known:
+        log.info("%s: took the first row as the header: %s.", source, listing(layout.first_row, 5))
+
     header = cells.row(0) if layout.has_header else [None] * cells.width
     columns: dict[str, pl.Series] = {}
     for place, (cell, column) in enumerate(zip(header, cells.slice(layout.has_header), strict=True), 1):
@@ -101,6 +104,7 @@ def _parse_json(source: Source) -> pl.DataFrame:
             'Give one object a line, such as {"text": "..."}.'
         ) from None
     names = dict.fromkeys(name for record in records for name in record)
+    delimited.check_size(str(source), len(records), len(names), len(text))
     if not names:
         raise InputError(f"{source}: the file has no rows. Check that this is the right file.")
     return pl.DataFrame(

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element, ParseError
 
@@ -44,12 +45,12 @@ class Source:
     def is_zip(self) -> bool:
         return self.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
-    @property
+    @cached_property
     def is_workbook(self) -> bool:
-        """xlsx and ods are zip archives with a telling member; xls has a signature of its own."""
-        if self.is_zip:
-            return b"xl/workbook." in self.data or b"opendocument.spreadsheet" in self.data[:100]
-        return self.data.startswith(b"\xd0\xcf\x11\xe0")
+        if not self.is_zip:
+            return False
+        with _unpacking(self.path), zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+            return "xl/workbook.xml" in archive.namelist()
 
 
 def display_name(path: Path | str) -> str:
@@ -123,18 +124,36 @@ def _check_expansion(path: Path, packed: int, expanded: int) -> None:
 def to_utf8(source: Source, lang: str | None = None, encoding: str | None = None) -> bytes:
     """The text as UTF-8 with no BOM and LF line ends. It stays bytes because Polars parses bytes."""
     data = source.data
-    if encoding or b"\0" in data[:4096] or not _is_utf8(data):
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"PAR1")):  # zip, xls, PDF, Parquet
+        raise _not_text(source)
+    if encoding or _is_wide(data) or not _is_utf8(data):
         data = _decode(source, lang, encoding).encode(errors="replace")
-    if b"\0" in data[:4096]:
-        raise InputError(f"{source}: this is not text. Give a TXT, CSV, TSV, JSON Lines or xlsx file.")
+    if _is_wide(data):
+        raise _not_text(source)
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.removeprefix(_BOM)
+    return data.removeprefix(_BOM).replace(b"\0", b" ")
+
+
+def _not_text(source: Source) -> InputError:
+    return InputError(
+        f"{source}: cannot read this kind of file. Save it as TXT, CSV, TSV, JSON Lines or xlsx."
+    )
+
+
+def _is_wide(data: bytes) -> bool:
+    """UTF-16 has a BOM or many zero bytes; a stray one is no sign of it."""
+    start = data[:4096]
+    return start.startswith((b"\xff\xfe", b"\xfe\xff")) or start.count(0) > len(start) / 10
 
 
 def _is_utf8(data: bytes) -> bool:
     """Several times as fast as decoding."""
-    return pl.Series([data]).cast(pl.String, strict=False).null_count() == 0
+    try:
+        pl.Series([data]).cast(pl.String)
+    except pl.exceptions.ComputeError:
+        return False
+    return True
 
 
 def _decode(source: Source, lang: str | None, encoding: str | None) -> str:
@@ -150,7 +169,7 @@ def _decode(source: Source, lang: str | None, encoding: str | None) -> str:
     # Read as a code page, UTF-8 with a few damaged bytes would have every accented letter garbled.
     text = source.data.decode(errors="replace")
     damaged = text.count("\ufffd")
-    if 0 < damaged < len(source.data) - len(text) - damaged and "\0" not in text:
+    if 0 < damaged < len(source.data) - len(text) - damaged and not _is_wide(source.data):
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         log.warning(
             "%s: %d characters are not UTF-8 and read as \ufffd, first on line %d.", source, damaged, line
@@ -160,7 +179,7 @@ def _decode(source: Source, lang: str | None, encoding: str | None) -> str:
     from charset_normalizer import from_bytes
 
     pages = load_language(lang or "tr").setting("code page")
-    candidates = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if b"\0" in source.data else list(pages)
+    candidates = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if _is_wide(source.data) else list(pages)
     best = from_bytes(source.data, cp_isolation=candidates, threshold=10, preemptive_behaviour=False).best()
     if best is None:
         raise InputError(

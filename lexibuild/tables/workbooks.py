@@ -8,12 +8,11 @@ from pathlib import Path
 import polars as pl
 
 from lexibuild.errors import InputError
-from lexibuild.tables.delimited import SAMPLE_ROWS, Layout, find_layout
+from lexibuild.tables.delimited import MAX_CELLS, SAMPLE_ROWS, Layout, find_layout
 from lexibuild.tables.sources import Source, zip_members
 
 log = logging.getLogger(__name__)
 
-MAX_CELLS = 50_000_000
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 
 
@@ -21,13 +20,13 @@ def read_cells(source: Source) -> tuple[pl.DataFrame, Layout]:
     """Every row from the header on, as strings, of the first sheet with the most familiar header."""
     from python_calamine import CalamineError, CalamineWorkbook
 
-    if source.is_zip:
-        for member in zip_members(source):
-            if member.path.parent.name == "worksheets":
-                _check_extent(source, member.data)
+    for member in zip_members(source):
+        if member.path.parent.name == "worksheets":
+            _check_extent(source, member.data)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        found = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        sheets = {sheet.name: sheet.to_python() for sheet in found}
     except CalamineError as error:
         raise InputError(f"{source}: cannot read this workbook ({error}). Save it again as xlsx.") from None
     tables = {name: [[_text(cell) for cell in row] for row in rows] for name, rows in sheets.items() if rows}
@@ -81,6 +80,9 @@ def to_workbook(frame: pl.DataFrame, path: Path | str) -> bytes:
             numeric = column.dtype.is_numeric()
             write = sheet.write_number if numeric else sheet.write_string
             for row, cell in enumerate((column if numeric else column.cast(pl.String)).to_list(), 1):
-                if cell is not None:
+                if isinstance(cell, str) and cell.startswith("<r>"):
+                    # XlsxWriter would copy such a string into the file as markup.
+                    sheet.write_rich_string(row, place, "<", "r", cell[2:])
+                elif cell is not None:
                     write(row, place, cell)
     return data.getvalue()

@@ -8,6 +8,7 @@ import polars as pl
 import polars.selectors as cs
 
 from lexibuild.errors import InputError
+from lexibuild.tables.delimited import has_row_like_cell
 from lexibuild.tables.files import whole_file, write_stdout
 from lexibuild.tables.formulas import escape
 from lexibuild.tables.sources import ending
@@ -49,6 +50,11 @@ def _serialise(frame: pl.DataFrame, path: Path, format: str) -> bytes:
         names = escape(pl.Series(frame.columns, dtype=pl.String))
         columns = [escape(c).replace("", None) if c.dtype == pl.String else c for c in frame]
         pl.DataFrame(dict(zip(names, columns, strict=True))).write_csv(
-            data, separator="," if format == "csv" else "\t", float_precision=DECIMALS, float_scientific=False
+            data,
+            separator="," if format == "csv" else "\t",
+            float_precision=DECIMALS,
+            float_scientific=False,
+            # A quoted header tells the reader that no quote is a stray one.
+            quote_style="non_numeric" if format == "tsv" and has_row_like_cell(frame) else "necessary",
         )
     return data.getvalue()

@@ -1,0 +1,197 @@
+import gzip
+import io
+import sys
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexibuild.errors import InputError
+from lexibuild.tables import sources
+from lexibuild.tables.reading import numbers, read_table, require
+
+CLEAN = "phrase\tscore\nışık çok şık\t1\nİyi değil\t2\nnone\tNA\n"
+ROWS = [("ışık çok şık", "1"), ("İyi değil", "2"), ("none", "NA")]
+SAVED = {
+    "clean": CLEAN.encode(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without bom": CLEAN.encode("utf-16-le"),
+    "windows-1254": CLEAN.encode("cp1254"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "commas": CLEAN.replace("\t", ",").encode(),
+    "semicolons": CLEAN.replace("\t", ";").encode(),
+    "excel's sep line": ("sep=;\n" + CLEAN.replace("\t", ";")).encode(),
+    "title rows": ("Sözlük, taslak\n\n" + CLEAN).encode(),
+    "padded title": ("Sözlük\t\n\t\n" + CLEAN).encode(),
+    "empty rows": CLEAN.replace("\n", "\n\n\t\n").encode(),
+    "trailing separator": CLEAN.replace("\n", "\t\n").encode(),
+    "trailing separator below the header": CLEAN.replace("1\n", "1\t\n").encode(),
+    "spaced header": CLEAN.replace("phrase\t", " phrase \t").encode(),
+    "json lines": "\n".join(f'{{"phrase": "{a}", "score": "{b}"}}' for a, b in ROWS).encode(),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, name="table.csv", **options):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return read_table(tmp_path / name, **options)
+
+    return read
+
+
+def workbook(cells):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(read, way):
+    table = read(SAVED[way])
+    assert (table.columns, table.rows()) == (["phrase", "score"], ROWS)
+
+
+def test_the_language_picks_the_code_page_and_an_encoding_overrides_it(read):
+    assert read(b"text\n\xfd\xf0\n", lang="tr").item() == "ığ"
+    assert read(b"text\n\xfd\xf0\n", lang="en").item() == "ýð"
+    assert read("text\nда\n".encode("cp1251"), encoding="cp1251").item() == "да"
+
+
+def test_one_damaged_byte_garbles_only_itself_and_is_reported(read, caplog):
+    assert read("text\nçok güzel\nşık ".encode() + b"\xfd\n")["text"].to_list() == ["çok güzel", "şık \ufffd"]
+    assert "line 3" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Great" they said "twice"', "fine"],
+        ['"never closed', "fine"],
+        ['a 5" screen', 'a 7" screen'],
+        ['"opens here', "plain", 'closes here"'],
+    ],
+)
+def test_stray_quotes_in_a_tsv_are_text(read, texts):
+    assert read("text\tn\n" + "".join(f"{text}\t1\n" for text in texts))["text"].to_list() == texts
+
+
+def test_quoted_cells_hold_separators_quotes_and_line_breaks(read):
+    assert read('text,n\r\n"a, ""b""\r\nc",1\r\n"",2\r\n').rows() == [('a, "b"\nc', "1"), (None, "2")]
+
+
+def test_commas_in_a_one_column_file_are_text(read):
+    assert read("Yorum\niyi, ucuz\nkötü, pahalı\n")["Yorum"].to_list() == ["iyi, ucuz", "kötü, pahalı"]
+
+
+def test_a_table_with_no_header_keeps_its_first_row(read):
+    assert read("iyi;0,5\nkötü;-0,5\n").to_dict(as_series=False) == {
+        "1": ["iyi", "kötü"],
+        "2": ["0,5", "-0,5"],
+    }
+
+
+def test_repeated_headers_keep_both_columns(read):
+    assert read("text,text\na,b\n").rows(named=True) == [{"text": "a", "text (2)": "b"}]
+
+
+def test_a_workbook_gives_strings_below_its_title(read):
+    data = workbook({"A1": "Rapor", "A3": "Yorum", "B3": "Puan", "A4": "iyi", "B4": 4, "B5": 4.5})
+    assert read(data, "a.xlsx").to_dict(as_series=False) == {"Yorum": ["iyi", None], "Puan": ["4", "4.5"]}
+
+
+def test_json_keeps_keys_that_come_late_and_numbers_as_typed(read):
+    assert read('{"a": 1.50}\n\n{"a": null, "b": true}\n').rows() == [("1.50", None), (None, "true")]
+
+
+def test_a_dash_reads_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SAVED["gzip"])))
+    assert read_table(Path("-")).rows() == ROWS
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"Title\n\ntext,label\nok,1\nnice, cheap,1\n", "line 5: 3 cells"),
+        (b'{"a": 1}\n{"a": \n', "line 3: broken JSON"),
+        (b'{"a": ' + b"[" * 100_000, "nested too deeply"),
+        (SAVED["gzip"][:-9], "cannot unpack"),
+        (b"%PDF-1.7\n", "cannot read this kind of file"),
+        (b"text" + b"," * 20_000 + b"\n", "limit"),
+        (b"text" + b"," * 10_000 + b"\nx" * 10_000, "limit"),
+        (workbook({"A1": "text", "XFD1000000": "stray"}), "reaches to XFD1000000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_a_message_with_its_name(read, data, message):
+    with pytest.raises(InputError, match=f"table.csv.*{message}"):
+        read(data)
+
+
+def test_archives_that_expand_past_the_limit_are_refused(read, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_EXPANDED_BYTES", 10_000)
+    with pytest.raises(InputError, match="expands"):
+        read(gzip.compress(b"a" * 1_000_000))
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", b"a" * 1_000_000)
+    with pytest.raises(InputError, match="expands"):
+        read(data.getvalue())
+    assert len(read(gzip.compress(b"text\n" + b"".join(b"%d\n" % n for n in range(9000))))) == 9000
+
+
+def test_require_forgives_case_and_spaces_and_names_what_is_missing():
+    table = pl.DataFrame({"PHRASE": [" iyi "], "Document Frequency": ["2"]})
+    found = require(table, "a.tsv", ["phrase"], optional=["document_frequency", "hits"])
+    assert found.rows(named=True) == [{"phrase": "iyi", "document_frequency": "2"}]
+    with pytest.raises(InputError, match=r"a.tsv: no column named 'label' \(columns: PHRASE"):
+        require(table, "a.tsv", ["phrase", "label"])
+
+
+def test_numbers_take_decimal_commas_and_gaps():
+    table = pl.DataFrame({"n": ["0,125", " −2 ", None, "NA", "1e-2", "3"]})
+    assert numbers(table, "n", "a.tsv").to_list() == [0.125, -2, None, None, 0.01, 3]
+
+
+@pytest.mark.parametrize("cell", ["many", "inf", "1,200", "1.200"])
+def test_numbers_name_the_row_of_a_bad_or_ambiguous_cell(cell):
+    with pytest.raises(InputError, match=f"a.tsv, data row 2: '{cell}'"):
+        numbers(pl.DataFrame({"n": ["25", cell]}), "n", "a.tsv")
+
+
+PIECES = [
+    b"text",
+    b"label",
+    b"\t",
+    b",",
+    b";",
+    b'"',
+    b"\n",
+    b"\r",
+    b" ",
+    b"1",
+    b"\xfd",
+    b"\0",
+    b'{"a":',
+    b"}",
+]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(PIECES)).map(b"".join) | st.binary())
+def test_any_bytes_give_strings_or_our_own_error(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_bytes(data)
+    with suppress(InputError):
+        assert set(read_table(path).dtypes) == {pl.String}

@@ -1,0 +1,57 @@
+import json
+
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexibuild.errors import InputError
+from lexibuild.tables.reading import read_table
+from lexibuild.tables.writing import write_table
+
+RISKY = ["=1+1", "+90 555", "- iyi", "@ali", " =A1", "'=kept", "-0.5", "<r><t>x</t></r>"]
+
+
+def test_standard_output_gets_tsv_with_fixed_decimals(capsys):
+    write_table(pl.DataFrame({"n": [1, 2, None, 4], "x": [1 / 3, -1e-9, float("nan"), 1e17]}), None)
+    assert capsys.readouterr().out == "n\tx\n1\t0.3333\n2\t0.0000\n\t\n4\t100000000000000000.0000\n"
+
+
+def test_formulas_get_one_apostrophe_in_csv_and_numbers_none(tmp_path):
+    write_table(pl.DataFrame({"=text": RISKY}), tmp_path / "a.csv")
+    lines = (tmp_path / "a.csv").read_text().splitlines()
+    assert lines == ["'=text", "'=1+1", "'+90 555", "'- iyi", "'@ali", "' =A1", "''=kept", *RISKY[-2:]]
+
+
+def test_json_lines_are_verbatim(tmp_path):
+    write_table(pl.DataFrame({"text": ["=1+1"], "x": [2 / 3]}), tmp_path / "a.jsonl")
+    assert json.loads((tmp_path / "a.jsonl").read_text()) == {"text": "=1+1", "x": 0.6667}
+
+
+def test_workbook_cells_are_strings_and_numbers_never_formulas(tmp_path):
+    write_table(pl.DataFrame({"text": RISKY, "x": 0.5}), tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
+    assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(text, "s") for text in RISKY]
+    assert sheet["B2"].value == 0.5
+
+
+def test_a_cell_too_long_for_excel_is_refused_not_cut(tmp_path):
+    with pytest.raises(InputError, match="32,767"):
+        write_table(pl.DataFrame({"text": ["a" * 40_000]}), tmp_path / "a.xlsx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_table_with_no_rows_keeps_its_header(tmp_path):
+    write_table(pl.DataFrame(schema={"phrase": pl.String, "score": pl.Float64}), tmp_path / "a.tsv")
+    table = read_table(tmp_path / "a.tsv")
+    assert (table.columns, len(table)) == (["phrase", "score"], 0)
+
+
+@pytest.mark.parametrize("ending", ["tsv", "csv", "tsv.gz", "jsonl", "xlsx"])
+@given(st.lists(st.text("aş=+-@'\",;\t\n 1", min_size=1), min_size=1, max_size=6))
+def test_any_text_reads_back_unchanged(tmp_path_factory, ending, texts):
+    path = tmp_path_factory.getbasetemp() / f"back.{ending}"
+    table = pl.DataFrame({"text": texts, "label": "positive"})
+    write_table(table, path)
+    assert read_table(path).equals(table)
