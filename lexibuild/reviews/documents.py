@@ -1,0 +1,114 @@
+"""Labelled reviews, counted once, and what a training fold lets the classifier see of them."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import read_labelled
+from lexibuild.errors import InputError
+from lexibuild.reviews.model import LABEL_NAMES, Labels
+from lexibuild.reviews.options import CORPUS_DICTIONARY, NO_DICTIONARY, Preprocessing, ReviewOptions
+from lexibuild.reviews.preprocessing import preprocess
+from lexibuild.reviews.selection import select_terms
+from lexibuild.reviews.spelling import Speller, corpus_dictionary, read_dictionary
+from lexibuild.reviews.terms import Terms, count_terms
+from lexibuild.tables.columns import find_column
+from lexibuild.tables.sources import display_name
+
+log = logging.getLogger(__name__)
+
+Rows = NDArray[np.intp]
+Split = tuple[Rows, Rows]  # training rows, test rows
+
+
+def read_reviews(path: Path, lang: str, options: CorpusOptions, neutral: bool = True) -> pl.DataFrame:
+    """The labelled rows of a file: `text`, `label` and, if the file has it, `fold`."""
+    table = read_labelled(path, lang, options)
+    reviews = table.select("text", "label")
+    if fold := find_column(table, "fold"):
+        reviews = reviews.with_columns(fold=table[fold].str.strip_chars().replace("", None))
+    reviews = reviews.filter(pl.col("label").is_in([1, 0, -1] if neutral else [1, -1]))
+    sizes = {name: (reviews["label"] == label).sum() for label, name in LABEL_NAMES.items()}
+    found = ", ".join(f"{size:,} {name}" for name, size in sizes.items())
+    if sum(size > 0 for size in sizes.values()) < 2:
+        raise InputError(
+            f"{display_name(path)}: a classifier needs reviews of two classes, and this has {found}. "
+            "Check --label-column and --rating-scale."
+        )
+    log.info("Using %s reviews; %s other rows are left out.", found, f"{len(table) - len(reviews):,}")
+    return reviews
+
+
+@dataclass(frozen=True)
+class View:
+    """All the documents, in the terms that some training rows chose."""
+
+    families: list[Terms]
+    dictionary: dict[str, int] | None
+    empty: NDArray[np.bool_]  # [document] whether it has none of those terms
+
+    def counts(self, rows: Rows) -> list[sparse.csr_array]:
+        return [family.counts[rows] for family in self.families]
+
+
+class Documents:
+    """Holds only what needs no learning, so that every fold can share it."""
+
+    def __init__(self, texts: pl.Series, labels: Labels, options: ReviewOptions) -> None:
+        self.options = options
+        self.labels = labels
+        self._texts = preprocess(texts, options.preprocessing)
+        # [document] the same number for reviews that differ only in case, accents, spaces or punctuation
+        letters = preprocess(texts, Preprocessing.DEFAULT).str.replace_all(r"[\s\p{P}]", "")
+        self._copy = letters.rank("dense").to_numpy().astype(np.intp) - 1
+        self._rank = self._texts.rank("dense").to_numpy()
+        self._dictionary: dict[str, int] | None = None
+        if options.dictionary == CORPUS_DICTIONARY:
+            self._speller = Speller(corpus_dictionary(self._texts), options)
+            return
+        if options.dictionary != NO_DICTIONARY:
+            self._dictionary = read_dictionary(Path(options.dictionary), options)
+            self._texts = Speller(self._dictionary, options).correct(self._texts, self._dictionary)
+        self._families = count_terms(self._texts, options)
+
+    def view(self, train: Rows) -> View:
+        options, dictionary = self.options, self._dictionary
+        if options.dictionary == CORPUS_DICTIONARY:
+            dictionary = corpus_dictionary(self._texts[train])
+            families = count_terms(self._speller.correct(self._texts, dictionary), options)
+        else:
+            families = self._families
+        families = [
+            family.keep(select_terms(family.counts[train], self.labels[train], options.select, options.top))
+            for family in families
+        ]
+        empty = np.all([np.diff(family.counts.indptr) == 0 for family in families], axis=0)
+        return View(families, dictionary, empty)
+
+    def used(self, rows: Rows, view: View) -> Rows:
+        """The rows that count, in an order that does not depend on the file's: the solver's result does."""
+        if self.options.drop_empty:
+            rows = rows[~view.empty[rows]]
+        return rows[np.lexsort((self.labels[rows], self._rank[rows]))]
+
+    def distinct(self, rows: Rows) -> int:
+        return len(np.unique(self._copy[rows]))
+
+    def splits(self, rows: Rows, folds: int = 10) -> Iterator[Split]:
+        """Folds with the classes spread evenly, and all copies of a review in one."""
+        groups, group = np.unique(self._copy[rows], return_inverse=True)
+        label = np.full(len(groups), -1, np.int8)
+        np.maximum.at(label, group, self.labels[rows])
+        shuffled = np.random.default_rng(0).permutation(len(groups))
+        fold = np.empty(len(groups), np.intp)
+        fold[np.lexsort((shuffled, label))] = np.arange(len(groups)) % folds
+        for number in range(min(folds, len(groups))):
+            held = fold[group] == number
+            yield rows[~held], rows[held]
