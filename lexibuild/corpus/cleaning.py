@@ -4,6 +4,7 @@ import html
 import html.entities
 import re
 import unicodedata
+from itertools import pairwise
 
 import polars as pl
 
@@ -31,10 +32,10 @@ def clean(texts: pl.Series) -> pl.Series:
     rows = texts.str.contains("[&<\xa0]").arg_true()
     if len(rows):
         texts = texts.clone().scatter(rows, [_MARKUP.sub(_replacement, text) for text in texts.gather(rows)])
-    # NFC changes nothing below U+0300, and looking is much faster than normalising.
-    rows = texts.str.contains(r"[\u{300}-\u{10ffff}]").arg_true()
+    # Looking is much faster than normalising. NFC leaves alone all below U+0300, quotes and dashes.
+    rows = texts.str.contains(r"[\u{300}-\u{2001}\u{20d0}-\u{10ffff}]").arg_true()
     if len(rows):
-        texts = texts.clone().scatter(rows, [unicodedata.normalize("NFC", t) for t in texts.gather(rows)])
+        texts = texts.clone().scatter(rows, texts.gather(rows).str.normalize("NFC"))
     return texts
 
 
@@ -48,21 +49,24 @@ def original_offsets(text: str) -> list[int]:
         place = found.end()
     plain += text[place:]
     origins += range(place, len(text) + 1)
-    if unicodedata.is_normalized("NFC", plain):
+    if max(plain, default="") < "\u0300":
         return origins
 
-    offsets, start = [], 0  # `start` opens the run of characters that compose into one
-    for end in range(1, len(plain) + 1):
-        if end == len(plain) or not _attaches(plain, start, end):
-            size = len(unicodedata.normalize("NFC", plain[start:end]))
-            offsets += [origins[min(start + n, end - 1)] for n in range(size)]
-            start = end
+    # Runs of characters that may compose into one.
+    starts = [place for place in range(len(plain)) if not place or not _attaches(plain, place)]
+    spans = list(pairwise([*starts, len(plain)]))
+    pieces = pl.Series([plain[start:end] for start, end in spans])
+    sizes = pieces.str.normalize("NFC").str.len_chars()  # unicodedata is quadratic in a run of marks
+    runs = zip(spans, sizes, strict=True)
+    offsets = [origins[min(start + n, end - 1)] for (start, end), size in runs for n in range(size)]
     return [*offsets, origins[-1]]
 
 
-def _attaches(text: str, start: int, end: int) -> bool:
-    """Whether `text[end]` may compose with the run before it."""
-    if unicodedata.combining(unicodedata.normalize("NFD", text[end])[0]):
+def _attaches(text: str, place: int) -> bool:
+    """Whether a character is a mark, or composes with those just before it as Hangul letters do."""
+    if unicodedata.category(text[place]).startswith("M"):
         return True
-    run, character = (unicodedata.normalize("NFC", part) for part in (text[start:end], text[end]))
-    return unicodedata.normalize("NFC", run + character) != run + character
+    before, last = (
+        unicodedata.normalize("NFC", part) for part in (text[max(place - 3, 0) : place], text[place])
+    )
+    return unicodedata.normalize("NFC", before + last) != before + last

@@ -36,9 +36,10 @@ def parse_semeval(source: Source) -> pl.DataFrame:
     rows = []
     for number, review in enumerate(reviews, 1):
         name = review.get("rid") or review.get("id") or str(number)
-        for unit in [review] if by_review else review.iter("sentence"):
+        sentences = [review] if review.tag == "sentence" else review.findall("sentences/sentence")
+        for unit in [review] if by_review else sentences:
             # A blank line ends a sentence even where it has no full stop.
-            text = "\n\n".join(element.text or "" for element in unit.iter("text"))
+            text = "\n\n".join(part.findtext("text", "") for part in (sentences if by_review else [unit]))
             in_scope = unit.get("OutOfScope", "").upper() != "TRUE"
             rows.append((name, text, _opinions(unit, text, f"{source}, review {name}") if in_scope else []))
     if not rows:

@@ -13,7 +13,8 @@ from lexibuild.tables.sources import display_name
 
 def plain(name: str) -> str:
     """A header or label without case, accents or spacing: `gorusmetni` for `Görüş_Metni `."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).lower().replace("ı", "i"))
+    # No name is long, and normalising a whole review can be slow.
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name[:200]).lower().replace("ı", "i"))
 
 
 def _names(names: str) -> frozenset[str]:
@@ -26,7 +27,7 @@ TEXT_NAMES = _names(
 )
 LABEL_NAMES = _names("label sentiment polarity class etiket duygu durum sınıf kutup")
 RATING_NAMES = _names("rating review_rating star stars star_rating overall score puan point yıldız skor")
-WORD_NAMES = _names("word phrase term token kelime sözcük ifade öbek terim")
+WORD_NAMES = _names("word phrase term token synonyms kelime sözcük ifade öbek terim")
 HEADER_NAMES = TEXT_NAMES | LABEL_NAMES | RATING_NAMES | WORD_NAMES
 
 _WORDS = {

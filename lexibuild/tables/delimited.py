@@ -169,7 +169,8 @@ def read_cells(name: str, data: bytes) -> tuple[pl.DataFrame, Layout]:
 
 def _read_standard(data: bytes, separator: str) -> pl.DataFrame | None:
     """The fast path, for files that follow RFC 4180."""
-    if not _quotes_are_standard(data, separator):
+    # A first line that outruns the sample has not had its width checked.
+    if b"\n" not in data[:_SAMPLE_BYTES] or not _quotes_are_standard(data, separator):
         return None
     try:
         cells = pl.read_csv(data, separator=separator, has_header=False, infer_schema=False, null_values="")

@@ -67,13 +67,18 @@ def parse_table(source: Source) -> pl.DataFrame:
     for place, (cell, column) in enumerate(zip(header, cells.slice(layout.has_header), strict=True), 1):
         name = (cell or "").strip()
         if name or column.null_count() < len(column):
-            name = name or str(place)
+            name = _column_name(name or str(place))
             while name in columns:
                 name = f"{name} ({place})"
             columns[name] = column
     if not columns:
         raise InputError(f"{source}: the file is empty. Check that this is the right file.")
     return pl.DataFrame(columns)
+
+
+def _column_name(name: str) -> str:
+    """Polars takes `*` and `^...$` for patterns, so such a name is put in brackets."""
+    return f"({name})" if re.fullmatch(r"\*|\^.*\$", name, re.DOTALL) else name
 
 
 def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
@@ -109,7 +114,9 @@ def _parse_json(source: Source) -> pl.DataFrame:
         raise InputError(f"{source}: the file has no rows. Check that this is the right file.")
     return pl.DataFrame(
         {
-            _json_cell(name) or "": pl.Series([_json_cell(r.get(name)) for r in records], dtype=pl.String)
+            _column_name(_json_cell(name) or ""): pl.Series(
+                [_json_cell(r.get(name)) for r in records], dtype=pl.String
+            )
             for name in names
         }
     )

@@ -37,23 +37,21 @@ def write_table(frame: pl.DataFrame, path: Path | None, format: str | None = Non
 
 
 def _serialise(frame: pl.DataFrame, path: Path, format: str) -> bytes:
-    rounded = cs.float().cast(pl.Float64).round(DECIMALS)
-    # abs() turns -0.0 into 0.0.
-    floats = pl.when(rounded == 0).then(rounded.abs()).when(rounded.is_finite()).then(rounded)
-    frame = frame.with_columns(floats, (cs.categorical() | cs.enum()).cast(pl.String))
+    # Decimals have no -0.0 or NaN, and print six times as fast as floats.
+    fixed = cs.float().cast(pl.Float64).cast(pl.Decimal(38, DECIMALS), strict=False)
+    names = (cs.categorical() | cs.enum()).cast(pl.String)
+    frame = frame.with_columns(fixed if format in ("tsv", "csv") else fixed.cast(pl.Float64), names)
     if format == "xlsx":
         return to_workbook(frame, path)
     data = io.BytesIO()
     if format == "jsonl":
         frame.write_ndjson(data)
     else:
-        names = escape(pl.Series(frame.columns, dtype=pl.String))
+        header = escape(pl.Series(frame.columns, dtype=pl.String))
         columns = [escape(c).replace("", None) if c.dtype == pl.String else c for c in frame]
-        pl.DataFrame(dict(zip(names, columns, strict=True))).write_csv(
+        pl.DataFrame(dict(zip(header, columns, strict=True))).write_csv(
             data,
             separator="," if format == "csv" else "\t",
-            float_precision=DECIMALS,
-            float_scientific=False,
             # A quoted header tells the reader that no quote is a stray one.
             quote_style="non_numeric" if format == "tsv" and has_row_like_cell(frame) else "necessary",
         )

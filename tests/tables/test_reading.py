@@ -105,6 +105,10 @@ def test_repeated_headers_keep_both_columns(read):
     assert read("text,text\na,b\n").rows(named=True) == [{"text": "a", "text (2)": "b"}]
 
 
+def test_a_header_is_never_a_pattern(read):
+    assert read("^a$,*,text\n,1,2\n").columns == ["(^a$)", "(*)", "text"]
+
+
 def test_a_workbook_gives_strings_below_its_title(read):
     data = workbook({"A1": "Rapor", "A3": "Yorum", "B3": "Puan", "A4": "iyi", "B4": 4, "B5": 4.5})
     assert read(data, "a.xlsx").to_dict(as_series=False) == {"Yorum": ["iyi", None], "Puan": ["4", "4.5"]}
