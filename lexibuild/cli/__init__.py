@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from lexibuild import __version__
-from lexibuild.cli import tagger
+from lexibuild import __version__, progress
+from lexibuild.cli import build, classify, evaluate, export, extract, reviews, score, tagger
+from lexibuild.cli.terminal import show_progress
 from lexibuild.errors import InputError
 
 app = typer.Typer(
@@ -20,6 +21,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(build.build)
+app.command()(extract.extract)
+app.command()(classify.classify)
+app.command()(export.export)
+app.command()(score.score)
+app.command()(evaluate.evaluate)
+app.add_typer(reviews.app, name="reviews")
 app.add_typer(tagger.app, name="tagger")
 
 
@@ -44,6 +52,7 @@ def main() -> None:
     log = logging.getLogger("lexibuild")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    progress.display.set(show_progress)
     try:
         app(prog_name="lexibuild")
     except InputError as error:

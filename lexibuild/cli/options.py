@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from lexibuild.extraction.options import Preset
 
 Lang = Annotated[str, typer.Option("--lang", help="Language code, such as tr or en.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
@@ -25,4 +28,42 @@ RatingScale = Annotated[
 Encoding = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="Encoding of the input, such as utf-8 or cp1254."),
+]
+Corpora = Annotated[
+    list[Path],
+    typer.Argument(help="TXT, CSV, TSV, JSON Lines, xlsx, SemEval XML or CoNLL-U files, folders, or -."),
+]
+TableLang = Annotated[
+    str | None, typer.Option("--lang", help="Language code, if the table has no `lang` column.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="A .tsv, .csv, .jsonl or .xlsx file. Default: standard output."),
+]
+PresetOption = Annotated[
+    Preset, typer.Option("--preset", help="'paper' is the method of Dehkharghani (2018).")
+]
+PatternFile = Annotated[
+    Path | None, typer.Option("--patterns", help="A pattern file to lay over the language's own.")
+]
+Tagger = Annotated[
+    str | None,
+    typer.Option("--tagger", metavar="NAME", help="builtin, none, or a model from `tagger train`."),
+]
+MinCount = Annotated[
+    int | None,
+    typer.Option(min=1, help="Fewest occurrences of a candidate. Default: 2, or 3 past a million words."),
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Chunks worked on at once. Default: the cores, up to 8.")
+]
+Model = Annotated[
+    Path | None, typer.Option("--model", help="A cascade from `train`. Default: the shipped one.")
+]
+WordLists = Annotated[
+    list[Path] | None,
+    typer.Option("--words", help="A polar word list to lay over the shipped one; repeatable."),
+]
+MinConfidence = Annotated[
+    float, typer.Option(min=0, max=1, help="Leave out phrases whose label is less likely than this.")
 ]

@@ -17,16 +17,18 @@ _DROPPED = np.uint64(24)
 class Background:
     """Counts of n-grams, by key, in the public corpora that the models were fitted on."""
 
-    def __init__(self, hashes: Hashes, counts: np.ndarray) -> None:
-        """`hashes` are sorted."""
+    def __init__(self, hashes: Hashes, counts: np.ndarray, words: int) -> None:
+        """`hashes` are sorted; `words` is the size of the corpora."""
         self._table = HashTable(hashes >> _DROPPED << _DROPPED, counts)
+        self.words = words
 
     def hits(self, hashes: Hashes) -> np.ndarray:
         return self._table[hashes >> _DROPPED << _DROPPED]
 
     def save(self, path: Path) -> None:
         gaps = np.diff(self._table.hashes >> _DROPPED, prepend=np.uint64(0)).astype(np.uint32)
-        pl.DataFrame({"gap": gaps, "count": self._table.values}).write_parquet(path, compression_level=19)
+        table = pl.DataFrame({"gap": gaps, "count": self._table.values})
+        table.write_parquet(path, compression_level=19, metadata={"words": str(self.words)})
 
 
 @cache
@@ -35,6 +37,5 @@ def load_background(lang: str) -> Background | None:
     if not path.exists():
         return None
     table = pl.read_parquet(path)
-    return Background(
-        np.cumsum(table["gap"].to_numpy(), dtype=np.uint64) << _DROPPED, table["count"].to_numpy()
-    )
+    hashes = np.cumsum(table["gap"].to_numpy(), dtype=np.uint64) << _DROPPED
+    return Background(hashes, table["count"].to_numpy(), int(pl.read_parquet_metadata(path)["words"]))

@@ -18,7 +18,7 @@ _TOKEN = "|".join(
         r"(?:https?://|www\.)[^\s\x1f]*[^\s\x1f.,;:!?)]",
         r"[a-zA-Z0-9._]+@[a-zA-Z0-9-]+\.[a-z.]*[a-z]",
         r"_num_",
-        rf"[0-9]+(?:[.,:/][0-9]+)+(?:['’]\p{{L}}+)?",
+        r"[0-9]+(?:[.,:/][0-9]+)+(?:['’]\p{L}+)?",
         _WORD,
         r"['’`´](?i:s|re|ve|ll|d|m)(?-u:\b)",
         r"[:;=]-?(?:\)+|\(+|[DP]+(?-u:\b))",
@@ -56,7 +56,8 @@ def encode(strings: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
 
 def tokenize(texts: pl.Series, lang: str) -> Tokens:
     language = load_language(lang)
-    texts = texts.fill_null("").str.replace_all(_SPLIT, " ", literal=True)
+    # U+06EA is what a curly apostrophe becomes in exports that have passed through Mac Roman.
+    texts = texts.fill_null("").str.replace_many([_SPLIT, "\u06ea"], [" ", "'"])
     for rule in language.setting("clitics"):
         texts = texts.str.replace_all(rule, f"${{1}}{_SPLIT}${{2}}")
     found = texts.str.extract_all(_PIECE)

@@ -1,0 +1,71 @@
+"""Running the cascade over a table of phrases."""
+
+import logging
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.cascade.features import Evidence, Features, Priors, phrase_features
+from lexibuild.cascade.model import LABELS, Cascade
+from lexibuild.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+def classify(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> pl.DataFrame:
+    """The table, in its order, with each phrase's label, score and probabilities."""
+    features = phrase_features(table, priors)
+    if priors.knowledge.entries.is_empty() and not (features.evidence == Evidence.RATINGS).any():
+        raise InputError(
+            "Nothing here tells praise from complaint. Give a corpus with both good and bad ratings, "
+            "or a word list with --words."
+        )
+    probabilities = cascade.probabilities(features).round(4)
+    probabilities[np.bincount(features.keyed.tokens.text, features.keyed.is_word, len(table)) == 0] = (
+        0,
+        0,
+        0.5,
+    )
+    positive, negative = pl.col("positive_words") > 0, pl.col("negative_words") > 0
+    classified = table.with_columns(
+        features.dense["positive_words"].cast(pl.Int64),
+        features.dense["negative_words"].cast(pl.Int64),
+        lang=pl.lit(priors.knowledge.language.code),
+    ).with_columns(
+        composition=pl.when(positive & negative)
+        .then(pl.lit("PosNeg"))
+        .when(positive)
+        .then(pl.lit("PosObj"))
+        .when(negative)
+        .then(pl.lit("NegObj"))
+        .otherwise(pl.lit("Obj")),
+        source=pl.lit("model"),
+        label=decide(probabilities),
+        score=_score(probabilities, features).round(4),
+        p_wellformed=probabilities[:, 0],
+        p_subjective=probabilities[:, 1],
+        p_positive=probabilities[:, 2],
+    )
+    counts = dict(classified["label"].value_counts().rows())
+    log.info(
+        f"Classified {len(table):,}: "
+        + ", ".join(f"{counts.get(label, 0):,} {label}" for label in LABELS)
+        + "."
+    )
+    return classified
+
+
+def decide(probabilities: NDArray[np.floating]) -> pl.Series:
+    """The label for each row of [row, stage]: the first stage to say no has the last word."""
+    passed = probabilities >= 0.5
+    return pl.Series("label", LABELS).gather(
+        np.select([~passed[:, 0], ~passed[:, 1], passed[:, 2]], [0, 1, 2], 3)
+    )
+
+
+def _score(probabilities: NDArray[np.floating], features: Features) -> NDArray[np.floating]:
+    """The expected sign, times a strength that keeps "superb" above "decent" when both are certain."""
+    expected = probabilities[:, 1] * (2 * probabilities[:, 2] - 1)
+    support = features.dense["composed"].to_numpy() * np.sign(expected)
+    return expected * (0.45 + 0.55 * support.clip(0))

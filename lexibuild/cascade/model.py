@@ -1,0 +1,105 @@
+"""A fitted cascade: three logistic regressions, and their file."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexibuild.cascade.features import Evidence, Features
+from lexibuild.cascade.logistic import sigmoid
+from lexibuild.cascade.terms import term_sums
+from lexibuild.errors import InputError
+from lexibuild.extraction.options import Preset
+from lexibuild.resources import shipped
+from lexibuild.tables.files import whole_file
+from lexibuild.text.hashing import HashTable
+
+FORMAT = 1
+STAGES = ("wellformed", "subjective", "positive")
+LABELS = ("malformed", "neutral", "positive", "negative")
+
+
+@dataclass(frozen=True, eq=False)
+class Cascade:
+    lang: str
+    features: tuple[str, ...]
+    coefficients: NDArray[np.float32]  # [evidence, feature + 1, stage], the intercept last
+    terms: HashTable  # [term, stage]
+
+    def logits(self, features: Features) -> NDArray[np.float64]:
+        """[row, stage]"""
+        by_terms = term_sums(features.terms, self.terms, features.keyed.tokens.text, len(features.dense))
+        return by_terms + self.dense_logits(features.dense, features.evidence)
+
+    def probabilities(self, features: Features) -> NDArray[np.floating]:
+        """[row, stage] of a yes, given that the stages before said yes."""
+        return sigmoid(self.logits(features))
+
+    def dense_logits(self, dense: pl.DataFrame, evidence: NDArray[np.int8]) -> NDArray[np.float64]:
+        values = dense.select(self.features).to_numpy().astype(np.float64)
+        logits = np.zeros((len(values), len(STAGES)))
+        for kind in np.unique(evidence):
+            of_kind = values @ self.coefficients[kind, :-1] + self.coefficients[kind, -1]
+            np.copyto(logits, of_kind, where=(evidence == kind)[:, None])
+        return logits
+
+    def save(self, path: Path) -> None:
+        about = {"model": "cascade", "format": FORMAT, "lang": self.lang, "features": self.features}
+        with whole_file(path) as temporary, temporary.open("wb") as file:
+            np.savez(
+                file,
+                allow_pickle=False,
+                about=np.array(json.dumps(about)),
+                coefficients=self.coefficients,
+                terms=self.terms.hashes,
+                weights=self.terms.values.astype(np.float16),
+            )
+
+
+def load_cascade(lang: str, path: Path | None = None, preset: Preset = Preset.DEFAULT) -> Cascade:
+    """The cascade in a file, or else the shipped one."""
+    if path is None:
+        return _shipped_cascade(lang, preset)
+    cascade = _read(path)
+    if cascade.lang != lang:
+        raise InputError(f"{path}: this cascade is for {cascade.lang}, not {lang}. Change --lang or --model.")
+    return cascade
+
+
+@cache
+def _shipped_cascade(lang: str, preset: Preset) -> Cascade:
+    path = shipped(
+        "models", f"{lang}-cascade.npz" if preset is Preset.DEFAULT else f"{lang}-paper-cascade.npz"
+    )
+    if not path.exists():
+        raise InputError(
+            f"No cascade is shipped for {lang}. Make one with `lexibuild train`, and give --model."
+        )
+    return _read(path)
+
+
+def _read(path: Path) -> Cascade:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            about = json.loads(arrays["about"].item())
+            if about["model"] != "cascade":
+                raise ValueError(about["model"])
+            if about["format"] == FORMAT:
+                names, terms = tuple(about["features"]), arrays["terms"].astype(np.uint64, casting="equiv")
+                coefficients = arrays["coefficients"].reshape(len(Evidence), len(names) + 1, len(STAGES))
+                weights = arrays["weights"].reshape(len(terms), len(STAGES)).astype(np.float32)
+                return Cascade(about["lang"], names, coefficients, HashTable(terms, weights))
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"{path}: not a cascade, or a damaged one. Make one with `lexibuild train`."
+        ) from error
+    raise InputError(
+        f"{path}: this cascade has format {about['format']}, and this lexibuild reads format {FORMAT}. "
+        "Upgrade lexibuild, or train the cascade again."
+    )

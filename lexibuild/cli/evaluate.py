@@ -1,0 +1,92 @@
+"""`lexibuild evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lexibuild.cli import options as o
+from lexibuild.cli.terminal import aligned
+from lexibuild.corpus.options import CorpusOptions
+
+
+def evaluate(
+    lang: o.Lang,
+    data: Annotated[Path, typer.Option(help="SemEval XML, or a table of texts with labels or ratings.")],
+    lexicon: Annotated[Path | None, typer.Argument(help="Default: the shipped lexicon.")] = None,
+    test: Annotated[
+        Path | None, typer.Option(help="Fit on --data and score this, in place of 5 folds.")
+    ] = None,
+    words: o.WordLists = None,
+    only: Annotated[bool, typer.Option("--only", help="Leave out the shipped words.")] = False,
+    text_column: o.TextColumn = None,
+    label_column: o.LabelColumn = None,
+    label_map: o.LabelMap = None,
+    rating_scale: o.RatingScale = None,
+    encoding: o.Encoding = None,
+    as_json: o.Json = False,
+) -> None:
+    """Measure what a lexicon's phrases add to single words.
+
+    \b
+    Example:
+      lexibuild evaluate out/lexicon.tsv --lang tr --data restaurants-train.xml
+    """
+    from lexibuild.evaluation.evaluate import evaluate
+    from lexibuild.evaluation.gold import read_gold
+    from lexibuild.lexicon.lexicon import read_lexicon, stack
+
+    entries, learned = read_lexicon(lexicon, lang) if lexicon else (None, None)
+    layers = stack(
+        lang, entries, learned, words or (), shipped_words=not only, shipped_lexicon=lexicon is None
+    )
+    reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
+    gold = read_gold(data, layers.lang, reading)
+    figures = evaluate(layers, gold, read_gold(test, layers.lang, reading) if test else None)
+    print(json.dumps(figures, indent=2) if as_json else _report(figures))
+
+
+def _report(figures: dict[str, Any]) -> str:
+    def measures(result: dict[str, Any]) -> list[str]:
+        low, high = result["interval"]
+        accuracy = f"{result['accuracy']:.1%} ({low * 100:.1f}-{high * 100:.1f})"
+        return [
+            result["features"],
+            f"{result['n']:,}",
+            accuracy,
+            f"{result['macro_f1']:.1%}",
+            f"{result['majority']:.1%}",
+        ]
+
+    # Where no sentence is mixed, the two subsets are the same.
+    sizes = {(result["task"], result["n"]) for result in figures["results"]}
+    subsets = ("single", "all") if len(sizes) > 2 else ("all",)
+    rows = [["sentences", "task", "features", "n", "accuracy (95%)", "macro-F1", "majority", "rule only"]]
+    for result in figures["results"]:
+        if result["sentences"] in subsets:
+            rows.append(
+                [result["sentences"], result["task"], *measures(result), f"{result['rule_accuracy']:.1%}"]
+            )
+    rows += [["opinions", "ternary", *measures(result), ""] for result in figures["opinions"]]
+    gains = [
+        f"Gain from phrases ({gain['sentences']}, {gain['task']}): {gain['gain'] * 100:+.1f} points "
+        f"({gain['interval'][0] * 100:+.1f} to {gain['interval'][1] * 100:+.1f}), p = {gain['p_value']:.3f}"
+        for gain in figures["gains"]
+        if gain["sentences"] in subsets
+    ]
+    shown = next(r for r in figures["results"][::-1] if r["features"] == "words+lexicon")["confusion"]
+    confusion = [
+        ["true \\ predicted", *shown],
+        *([true, *map(round, row.values())] for true, row in shown.items()),
+    ]
+    return "\n\n".join(
+        [
+            f"{figures['n']:,} labelled texts ({figures['skipped']:,} others skipped); {figures['protocol']}.\n"
+            f"{figures['words']:,} words and {figures['phrases']:,} phrases; "
+            f"a phrase matches in {figures['phrase_coverage']:.1%} of the texts.",
+            aligned(rows),
+            "\n".join(gains),
+            "Words+lexicon, all sentences, ternary:\n" + aligned(confusion),
+        ]
+    )

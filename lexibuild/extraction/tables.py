@@ -1,0 +1,48 @@
+"""Reading back the tables of phrases that the commands hand to each other."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexibuild.errors import InputError
+from lexibuild.extraction.candidates import COUNT_COLUMNS, FORM_COLUMNS, RATING_COLUMNS, SENTENCE_COLUMNS
+from lexibuild.tables.columns import find_column, numbers, require
+from lexibuild.tables.reading import read_table
+from lexibuild.text.language import language_code
+
+_WHOLE = ("frequency", "document_frequency", "hits", *SENTENCE_COLUMNS, "positive_words", "negative_words")
+_NUMERIC = (
+    *COUNT_COLUMNS,
+    *SENTENCE_COLUMNS,
+    *FORM_COLUMNS,
+    *RATING_COLUMNS,
+    "positive_words",
+    "negative_words",
+)
+_ANSWERS = ("score", "confidence", "p_wellformed", "p_subjective", "p_positive")
+
+
+def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> tuple[pl.DataFrame, str]:
+    """Any of our tables of phrases, with its numbers as numbers; and its language."""
+    table = require(read_table(path, lang=lang), path, ["phrase", *needs], optional=["lang"])
+    for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
+        values = numbers(table, name, path)
+        table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)
+    stated = table["lang"].drop_nulls().unique().sort() if "lang" in table.columns else []
+    codes = list(dict.fromkeys(map(language_code, stated)))
+    if len(codes) > 1:
+        raise InputError(f"{path}: the table mixes the languages {', '.join(codes)}. Split it by `lang`.")
+    if lang is not None and codes and codes != [language_code(lang)]:
+        raise InputError(f"{path}: these phrases are in {codes[0]}, but --lang says {lang}.")
+    if lang is None and not codes:
+        raise InputError(f"{path}: the table has no `lang` column. Give --lang.")
+    return table, codes[0] if codes else language_code(str(lang))
+
+
+def read_phrase_list(path: Path, lang: str) -> pl.Series:
+    """A table's `phrase` column, or a file with one phrase a line."""
+    table = read_table(path, lang=lang)
+    if table.width == 1 and find_column(table, "phrase") is None:
+        header = [] if table.columns == ["1"] else table.columns
+        return pl.concat([pl.Series(header, dtype=pl.String), table.to_series()]).drop_nulls()
+    return require(table, path, ["phrase"])["phrase"].drop_nulls()

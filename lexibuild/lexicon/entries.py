@@ -1,0 +1,101 @@
+"""From classified phrases to the entries of a lexicon."""
+
+import numpy as np
+import polars as pl
+
+from lexibuild.extraction.vocabulary import Vocabulary
+from lexibuild.lexicon import MIN_CONFIDENCE
+from lexibuild.polarity.knowledge import Knowledge
+from lexibuild.polarity.matcher import POLAR
+from lexibuild.polarity.words import WordScores
+from lexibuild.text.keys import phrase_keys, word_keys
+
+COLUMNS = (
+    *("phrase", "polarity", "score", "confidence", "composition", "pattern", "frequency"),
+    *("variants", "example", "lang", "source"),
+)
+_NESTED = 0.9  # a fragment with this share of its occurrences inside one longer entry is that entry
+
+
+def select_entries(
+    classified: pl.DataFrame, lang: str, min_confidence: float = MIN_CONFIDENCE
+) -> pl.DataFrame:
+    """The polar phrases, commonest first. `confidence` is the probability that all three stages are right."""
+    optional = (*COLUMNS[4:], "p_wellformed", "p_subjective", "p_positive")
+    table = classified.with_columns(
+        pl.lit(None).alias(name) for name in optional if name not in classified.columns
+    )
+    label = pl.col("label").str.strip_chars().str.to_lowercase()
+    positive, annotated = pl.col("polarity") == "positive", pl.col("source").eq_missing("annotated")
+    # A label that is not the model's own was put there by someone, and is taken at its word.
+    wellformed, subjective, sign = (
+        pl.col(f"p_{name}").cast(pl.Float64) for name in ("wellformed", "subjective", "positive")
+    )
+    sign = pl.when(positive).then(sign).otherwise(1 - sign)
+    edited = (pl.min_horizontal(wellformed, subjective, sign) < 0.5).fill_null(True)
+    entries = (
+        table.with_columns(polarity=label, lang=pl.lit(lang))
+        .filter(pl.col("polarity").is_in(["positive", "negative"]))
+        .with_columns(source=pl.when(edited).then(pl.lit("annotated")).otherwise("source"))
+        .with_columns(
+            confidence=pl.when(annotated).then(1.0).otherwise(wellformed * subjective * sign).round(4),
+            score=pl.when(positive).then(1).otherwise(-1)
+            * pl.when(annotated)
+            .then(pl.col("score").abs().fill_null(0).clip(0.5))
+            .otherwise(pl.col("score").abs()),
+        )
+        .filter(pl.col("confidence") >= min_confidence)
+        .select(COLUMNS)
+        .sort("frequency", "confidence", "phrase", descending=[True, True, False], nulls_last=True)
+    )
+    return _fold_nested(entries.with_columns(key=phrase_keys(entries["phrase"], lang))).drop("key")
+
+
+def _fold_nested(entries: pl.DataFrame) -> pl.DataFrame:
+    """Drop the entries that are hardly seen but as a piece of a longer one."""
+    pieces = pl.concat(
+        entries.select("polarity", whole="frequency", key=pl.col("key").str.extract(piece))
+        for piece in (r"^\S+ (.+ .+)$", r"^(.+ .+) \S+$")
+    )
+    longer = pieces.drop_nulls().group_by("key", "polarity").agg(pl.col("whole").max())
+    joined = entries.join(longer, ["key", "polarity"], "left", maintain_order="left")
+    nested = (pl.col("whole") >= _NESTED * pl.col("frequency")) & (pl.col("whole") > 2)
+    return joined.filter(~nested.fill_null(False) | pl.col("source").eq_missing("annotated")).drop("whole")
+
+
+def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
+    """The polar single words of a corpus: those already known, and those that its ratings reveal.
+
+    A word's lean must be both large and beyond chance. It may add a word or strengthen one, and
+    overturns a known score only on overwhelming evidence: a review's rating is not each word's.
+    """
+    lang, share = knowledge.language.code, vocabulary.positive_share or 0.5
+    words = vocabulary.words.filter(pl.col("frequency") > 1, pl.col("name") * 2 <= pl.col("frequency"))
+    words = words.filter(pl.col("word").str.contains(r"^\p{L}"))
+    keys, scores = word_keys(words["word"], lang), WordScores(knowledge.words)
+    known, unlisted = scores.of(keys), np.isnan(scores.listed(keys))
+    positive, negative, lean, frequency = (
+        words[name].to_numpy() for name in ("positive", "negative", "polarity", "frequency")
+    )
+    rated = positive + negative
+    z = np.abs(positive - rated * share) / np.sqrt(rated.clip(1) * share * (1 - share))
+    # Nouns lean because of what people complain about, not because they judge.
+    judging = (words["adjective"] + words["verb"]).to_numpy() * 2 > frequency
+    if knowledge.words.is_empty():
+        judging |= not (words["adjective"].sum() or words["verb"].sum())
+    learned = np.tanh(lean / 4)
+    new = unlisted & (known == 0) & judging & (z >= 4) & (np.abs(lean) >= 1.2) & (rated >= 8)
+    overturned = (known * lean < 0) & (z >= 6) & (np.abs(lean) >= 1.5)
+    score = np.select([new, overturned], [learned, (known + learned) / 2], known).round(4)
+    table = words.select(
+        "word",
+        polarity=pl.when(pl.Series(score) > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
+        score=pl.Series(score, dtype=pl.Float64),
+        frequency="frequency",
+        rating_polarity=pl.when(vocabulary.positive_share is not None).then("polarity"),
+        source=pl.when(pl.Series(new | overturned)).then(pl.lit("corpus")).otherwise(pl.lit("known")),
+        lang=pl.lit(lang),
+    )
+    return table.filter(new | overturned | (np.abs(score) >= POLAR)).sort(
+        "frequency", "word", descending=[True, False]
+    )

@@ -1,0 +1,83 @@
+"""Applying a lexicon to texts."""
+
+import numpy as np
+import polars as pl
+
+from lexibuild.corpus.cleaning import clean
+from lexibuild.polarity.matcher import Matcher
+from lexibuild.progress import track
+from lexibuild.text.keyed import key_texts
+
+NEUTRAL_BAND = 0.25  # a total nearer to 0 than this is no opinion
+_BATCH_BYTES = 8_000_000
+
+
+def find_matches(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
+    """A row for each word or phrase that fires in cleaned texts, in order.
+
+    `row` is its text, `start` and `end` are in characters, `entry` is its row among the phrases (-1 for a
+    word), `score` is as listed, and `value` is the score in its context.
+    """
+    keyed = key_texts(texts, matcher.language.code)
+    tokens, matches = keyed.tokens, matcher.match(keyed)
+    found = pl.DataFrame(
+        {
+            "row": tokens.text[matches.start],
+            "start": tokens.starts[matches.start],
+            "end": tokens.ends[matches.end - 1],
+            "entry": matches.entry,
+            "score": matches.score,
+            "value": matches.value,
+        }
+    )
+    return found.filter(pl.col("score") != 0)
+
+
+def polarity_of(totals: np.ndarray) -> np.ndarray:
+    """1, 0 or -1 for the summed values of a text's matches."""
+    return (np.sign(totals) * (np.abs(totals) >= NEUTRAL_BAND)).astype(np.int8)
+
+
+def score_texts(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
+    """`polarity`, `score` (-1 to 1) and `matches` for each text."""
+    texts = clean(texts.fill_null(""))
+    batches = texts.to_frame("text").with_columns(
+        batch=texts.str.len_bytes().cast(pl.Int64).cum_sum() // _BATCH_BYTES
+    )
+    parts = batches.partition_by("batch") or [batches]
+    return pl.concat(_score(part["text"], matcher) for part in track(parts, len(parts), "Scoring"))
+
+
+def _score(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
+    found = find_matches(texts, matcher)
+    totals = np.bincount(found["row"].to_numpy(), found["value"].to_numpy(), len(texts))
+    hundredths = (found["value"] * 100).round().cast(pl.Int32)
+    values = hundredths.unique()
+    shown = found.select(
+        "row",
+        matches=pl.lit(texts.gather(found["row"])).str.slice("start", pl.col("end") - pl.col("start"))
+        + hundredths.replace_strict(
+            values, [f" ({value / 100:+.2f})" for value in values], return_dtype=pl.String
+        ),
+    )
+    shown = shown.group_by("row").agg(pl.col("matches").str.join("; "))
+    return pl.DataFrame(
+        {
+            "polarity": pl.Series(["negative", "neutral", "positive"]).gather(polarity_of(totals) + 1),
+            "score": np.tanh(totals),
+            "matches": pl.repeat(None, len(texts), dtype=pl.String, eager=True).scatter(
+                shown["row"], shown["matches"]
+            ),
+        }
+    )
+
+
+def with_scores(rows: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
+    """A user's own `score` or `polarity` column is kept, as `input_score` or `input_polarity`."""
+    for name in scores.columns:
+        if name in rows.columns:
+            free = f"input_{name}"
+            while free in rows.columns:
+                free = f"input_{free}"
+            rows = rows.rename({name: free})
+    return rows.hstack(scores)

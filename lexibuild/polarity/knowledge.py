@@ -1,0 +1,52 @@
+"""What is known of a language's polarity before any corpus is read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from lexibuild.polarity.words import by_key, layered
+from lexibuild.resources import shipped
+from lexibuild.text.language import Language, load_language
+
+# `listed` is the score that a word list gave; `score` is that, refined on rated reviews.
+SCHEMA = pl.Schema({"word": pl.String, "key": pl.String, "listed": pl.Float32, "score": pl.Float32})
+IS_PHRASE = pl.col("key").str.contains(" ", literal=True)
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    language: Language
+    entries: pl.DataFrame  # see SCHEMA
+
+    @property
+    def words(self) -> pl.DataFrame:
+        return self.entries.filter(~IS_PHRASE)
+
+    @property
+    def idioms(self) -> pl.DataFrame:
+        return self.entries.filter(IS_PHRASE)
+
+
+def load_knowledge(lang: str, word_lists: Sequence[Path] = (), only: bool = False) -> Knowledge:
+    """The shipped words and idioms, with the user's `word_lists` laid over them or, if `only`, in their place."""
+    language = load_language(lang)
+    tables = [SCHEMA.to_frame() if only else _shipped_entries(language.code)]
+    for path in word_lists:
+        from lexibuild.polarity.wordlists import read_word_list
+
+        tables.append(as_entries(read_word_list(path, language.code), language.code))
+    return Knowledge(language, layered(tables) if word_lists else tables[0])
+
+
+def as_entries(word_list: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """From `word` and `score`."""
+    return by_key(word_list, "word", lang).with_columns(listed="score").select(SCHEMA.names()).cast(SCHEMA)
+
+
+@cache
+def _shipped_entries(lang: str) -> pl.DataFrame:
+    path = shipped("models", f"{lang}-words.parquet")
+    return pl.read_parquet(path) if path.exists() else SCHEMA.to_frame()

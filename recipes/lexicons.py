@@ -1,0 +1,39 @@
+"""The ready lexicons: the polar phrases of every corpus that may ship, and the idiom lists."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexibuild.cascade.classify import classify
+from lexibuild.cascade.features import Priors
+from lexibuild.cascade.model import Cascade
+from lexibuild.lexicon.entries import select_entries
+from lexibuild.polarity.words import layered
+from lexibuild.text.keys import phrase_keys
+from recipes.corpora import CORPORA
+from recipes.priors import extraction
+
+_COLUMNS = ("phrase", "key", "score", "confidence", "frequency")
+
+
+def build_lexicon(data: Path, lang: str, cascade: Cascade, priors: Priors) -> pl.DataFrame:
+    """With no examples or variants: the corpora's sentences are not ours to pass on."""
+    found = []
+    for name in CORPORA[lang]:
+        entries = select_entries(classify(extraction(data, name).candidates, cascade, priors), lang)
+        found.append(entries.with_columns(key=phrase_keys(entries["phrase"], lang)))
+    merged = (
+        pl.concat(table.select(_COLUMNS) for table in found)
+        .sort("frequency", "phrase")
+        .group_by("key", maintain_order=True)
+        .agg(
+            pl.col("phrase").last(),
+            pl.col("score", "confidence").mean(),
+            pl.col("frequency").sum(),
+            signs=pl.col("score").sign().n_unique(),
+        )
+        .filter(signs=1)  # what praises a film and damns a hotel has no place in a general lexicon
+    )
+    idioms = priors.knowledge.idioms.select("key", "score", phrase="word")
+    lexicon = layered([merged, idioms]).select(_COLUMNS).sort("key")
+    return lexicon.with_columns(pl.col("score", "confidence").round(2))
