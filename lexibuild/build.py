@@ -11,9 +11,10 @@ import numpy as np
 import polars as pl
 
 from lexibuild import __version__
+from lexibuild.cascade.choice import choose_cascade
 from lexibuild.cascade.classify import classify
-from lexibuild.cascade.features import load_priors
-from lexibuild.cascade.model import LABELS, load_cascade
+from lexibuild.cascade.model import LABELS
+from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.corpus.reading import Corpus
 from lexibuild.extraction.extract import Extraction, extract
 from lexibuild.extraction.options import ExtractOptions
@@ -31,8 +32,7 @@ FILES = ("candidates.tsv", "classified.tsv", "lexicon.tsv", WORDS_FILE, MARKER)
 @dataclass(frozen=True)
 class BuildOptions:
     extraction: ExtractOptions = field(default_factory=ExtractOptions)
-    model: Path | None = None
-    word_lists: tuple[Path, ...] = ()
+    classification: ClassifyOptions = field(default_factory=ClassifyOptions)
     min_confidence: float = MIN_CONFIDENCE
 
 
@@ -49,8 +49,7 @@ class Build:
 
 def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
     lang = language_code(lang)
-    cascade = load_cascade(lang, options.model, options.extraction.preset)
-    priors = load_priors(lang, options.word_lists)
+    cascade, priors = choose_cascade(lang, options.classification)
     extraction = extract(corpus.reviews, lang, options.extraction)
     classified = classify(extraction.candidates, cascade, priors)
     lexicon = select_entries(classified, lang, options.min_confidence)

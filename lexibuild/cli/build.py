@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.cli import options as o
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.extraction.options import ExtractOptions, Preset
@@ -18,9 +19,11 @@ def build(
     preset: o.PresetOption = Preset.DEFAULT,
     patterns: o.PatternFile = None,
     tagger: o.Tagger = None,
+    stanza_dir: o.StanzaDir = None,
     min_count: o.MinCount = None,
     model: o.Model = None,
     words: o.WordLists = None,
+    embeddings: o.Embeddings = None,
     min_confidence: o.MinConfidence = MIN_CONFIDENCE,
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
@@ -42,6 +45,8 @@ def build(
     for name in FILES:
         refuse_overwrite(output / name, [*corpora, patterns, model, *(words or ())])
     reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
-    extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs)
-    options = BuildOptions(extraction, model, tuple(words or ()), min_confidence)
+    extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir)
+    options = BuildOptions(
+        extraction, ClassifyOptions(preset, model, tuple(words or ()), embeddings), min_confidence
+    )
     save_build(build(read_corpus(corpora, lang, reading), lang, options), output)

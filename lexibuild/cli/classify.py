@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.cli import options as o
 from lexibuild.extraction.options import Preset
 
@@ -18,6 +19,7 @@ def classify(
     preset: o.PresetOption = Preset.DEFAULT,
     model: o.Model = None,
     words: o.WordLists = None,
+    embeddings: o.Embeddings = None,
 ) -> None:
     """Label each phrase malformed, neutral, positive or negative.
 
@@ -25,15 +27,13 @@ def classify(
     Example:
       lexibuild classify candidates.tsv -o classified.tsv
     """
+    from lexibuild.cascade.choice import choose_cascade
     from lexibuild.cascade.classify import classify
-    from lexibuild.cascade.features import load_priors
-    from lexibuild.cascade.model import load_cascade
     from lexibuild.extraction.tables import read_phrases
     from lexibuild.tables.files import refuse_overwrite
     from lexibuild.tables.writing import write_table
 
     refuse_overwrite(output, [file, model, *(words or ())])
     table, lang = read_phrases(file, lang)
-    write_table(
-        classify(table, load_cascade(lang, model, preset), load_priors(lang, tuple(words or ()))), output
-    )
+    options = ClassifyOptions(preset, model, tuple(words or ()), embeddings)
+    write_table(classify(table, *choose_cascade(lang, options)), output)

@@ -22,6 +22,7 @@ def extract(
     preset: o.PresetOption = Preset.DEFAULT,
     patterns: o.PatternFile = None,
     tagger: o.Tagger = None,
+    stanza_dir: o.StanzaDir = None,
     min_count: o.MinCount = None,
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
@@ -47,7 +48,7 @@ def extract(
     reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
     corpus = read_corpus(corpora, lang, reading)
     extraction = extract(
-        corpus.reviews, lang, ExtractOptions(preset, patterns, tagger, min_count, jobs), given
+        corpus.reviews, lang, ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir), given
     )
     write_table(extraction.candidates, output)
     if given is None:

@@ -48,7 +48,7 @@ PatternFile = Annotated[
 ]
 Tagger = Annotated[
     str | None,
-    typer.Option("--tagger", metavar="NAME", help="builtin, none, or a model from `tagger train`."),
+    typer.Option("--tagger", metavar="NAME", help="builtin, stanza, none, or a model from `tagger train`."),
 ]
 MinCount = Annotated[
     int | None,
@@ -66,4 +66,11 @@ WordLists = Annotated[
 ]
 MinConfidence = Annotated[
     float, typer.Option(min=0, max=1, help="Leave out phrases whose label is less likely than this.")
+]
+StanzaDir = Annotated[Path | None, typer.Option("--stanza-dir", help="A folder of Stanza models.")]
+Embeddings = Annotated[
+    str | None,
+    typer.Option(
+        "--embeddings", metavar="NAME", help="multilingual, a folder that holds that model, or none."
+    ),
 ]

@@ -53,7 +53,7 @@ def extract(
     """Propose candidates from `Corpus.reviews`, or measure the given `phrases` in their order."""
     language = _language(lang, options)
     lang, patterns = language.code, compile_patterns(language)
-    tagging = choose_tagging(reviews, lang, options.tagger)
+    tagging = choose_tagging(reviews, lang, options.tagger, options.stanza_dir)
     given = None if phrases is None else _given(phrases, lang)
     plan = _plan(language, patterns, options, tagging.has_tags, given)
     jobs = options.jobs or min(os.cpu_count() or 1, 8)

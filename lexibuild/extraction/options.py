@@ -17,4 +17,5 @@ class ExtractOptions:
     tagger: str | None = None
     min_count: int | None = None
     jobs: int | None = None
+    stanza_dir: Path | None = None
     chunk_bytes: int = 8_000_000

@@ -23,7 +23,9 @@ class Tagging:
         return tokens, self.tag(reviews, tokens)
 
 
-def choose_tagging(reviews: pl.DataFrame, lang: str, name: str | None) -> Tagging:
+def choose_tagging(
+    reviews: pl.DataFrame, lang: str, name: str | None, stanza_dir: Path | None = None
+) -> Tagging:
     """`name` is `builtin`, `none` or a model file. By default, a corpus's own tags come before the built-in ones."""
     if name == "none":
         return Tagging(
