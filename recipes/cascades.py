@@ -55,7 +55,7 @@ def corpus_examples(data: Path, name: str) -> Examples:
         _examples(table.select("phrase", "label"), priors, 0.25),
     ]
     reviews = training_reviews(data, name)
-    small = measure(reviews.sample(len(reviews) // 12, seed=0), table, lang).filter(pl.col("frequency") > 1)
+    small = measure(reviews.sample(len(reviews) // 12, seed=0), table, lang).filter(pl.col("frequency") > 0)
     if len(small):
         parts += [_examples(small, priors, 0.2), _examples(small.drop(RATING_COLUMNS), priors, 0.1)]
     return join_examples(parts)

@@ -141,7 +141,7 @@ def _logit(column: str) -> pl.Expr:
 
 _c = pl.col
 _composed, _rating = _c("composed").tanh(), (_c("rating_polarity") / 2).tanh()
-_reliability = 1 - 1.5 / _c("frequency").clip(2).sqrt()  # from 0 for a phrase seen twice toward 1
+_reliability = 1 - 1 / _c("frequency").sqrt()  # from 0 for a phrase seen once toward 1
 
 GROUPS: dict[str, dict[str, pl.Expr]] = {
     # The paper's five.

@@ -52,7 +52,7 @@ Tagger = Annotated[
 ]
 MinCount = Annotated[
     int | None,
-    typer.Option(min=1, help="Fewest occurrences of a candidate. Default: 2, or 3 past a million words."),
+    typer.Option(min=1, help="Fewest occurrences of a candidate. Default: 1 to 3, by corpus size."),
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, help="Chunks worked on at once. Default: the cores, up to 8.")

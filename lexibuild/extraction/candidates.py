@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexibuild.extraction.background import SOURCE, Background
+from lexibuild.extraction.examples import sentences
 from lexibuild.extraction.occurrences import TAG_BITS, Plan, Tally
 from lexibuild.extraction.patterns import BY_ASSOCIATION
 from lexibuild.extraction.statistics import log_odds
@@ -38,10 +39,13 @@ COLUMNS = (
 
 
 def describe_candidates(
-    tally: Tally, plan: Plan, pattern_names: tuple[str, ...], vocabulary: Vocabulary, labelled: bool
+    tally: Tally, plan: Plan, pattern_names: tuple[str, ...], vocabulary: Vocabulary, reviews: pl.DataFrame
 ) -> pl.DataFrame:
     """A row for each candidate, with its `id` and every column but the hits."""
+    first = tally.examples.filter(pl.col("id").ne_missing(pl.col("id").shift()))
     table = tally.features.join(_spellings(tally, plan), "id").join(_shapes(tally), "id")
+    table = table.join(first.select("id", example=sentences(first, reviews)), "id")
+    labelled = reviews["label"].count() > 0
     frequency = pl.col("frequency")
 
     def share(column: str, prior: float) -> pl.Expr:
@@ -72,7 +76,6 @@ def describe_candidates(
         if rated
         else unknown,
         word_polarity=pl.col("word_polarity") if rated else unknown,
-        example=pl.col("example").str.replace_all(r"[\x00-\x1f]+", " "),
     )
 
 

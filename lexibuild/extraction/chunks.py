@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -29,11 +30,6 @@ class Chunk:
         """[token] the hash of its lower-case spelling."""
         return hash_strings(self.forms)[self.keyed.tokens.ids]
 
-    @property
-    def labels(self) -> NDArray[np.int8]:
-        """[token] its review's label, or 0."""
-        return self.reviews["label"].fill_null(0).to_numpy()[self.keyed.tokens.text]
-
     def save(self, path: Path) -> None:
         path.write_bytes(pickle.dumps(self, protocol=5))
 
@@ -50,7 +46,7 @@ def split_reviews(reviews: pl.DataFrame, chunk_bytes: int, jobs: int) -> list[pl
     if reach[-1] > chunk_bytes // 16:
         count = -(-count // jobs) * jobs
     cuts = np.unique([0, *np.searchsorted(reach, reach[-1] * np.arange(1, count) / count), len(reviews)])
-    return [reviews[start:end] for start, end in zip(cuts[:-1], cuts[1:], strict=True)]
+    return [reviews[start:end] for start, end in pairwise(cuts)]
 
 
 def ngrams(keyed: Keyed, words: Hashes, longest: int) -> Iterator[tuple[NDArray[np.intp], Hashes]]:

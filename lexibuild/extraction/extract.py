@@ -17,6 +17,7 @@ from lexibuild.extraction import counting
 from lexibuild.extraction.background import load_background
 from lexibuild.extraction.candidates import describe_candidates, finish
 from lexibuild.extraction.chunks import Chunk, split_reviews
+from lexibuild.extraction.examples import sentences
 from lexibuild.extraction.occurrences import Plan, events, merge_tallies, tally
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.extraction.patterns import MAX_WORDS, Patterns, compile_patterns
@@ -31,7 +32,7 @@ from lexibuild.text.language import Language, load_language, overlay
 
 log = logging.getLogger(__name__)
 
-_LARGE_CORPUS = 1_000_000  # words; past this, a phrase seen twice is more often chance than language
+_SMALL_CORPUS, _LARGE_CORPUS = 20_000, 1_000_000  # words
 _IDIOM_ASSOCIATION = 0.45
 _UNTAGGED_ASSOCIATION = 0.15
 
@@ -42,9 +43,19 @@ Part = TypeVar("Part")
 class Extraction:
     candidates: pl.DataFrame
     vocabulary: Vocabulary
-    ngrams: HashTable
     min_count: int
     pattern_counts: dict[str, int]
+    reviews: pl.DataFrame
+    ids: pl.Series  # [candidate]
+    places: pl.DataFrame  # of each candidate's examples
+
+    def examples(self, phrases: pl.Series) -> pl.DataFrame:
+        """Up to three sentences for each of these candidates, best first, with the phrase's offsets in them."""
+        ids = self.candidates.select("phrase", id=self.ids).unique("phrase")
+        wanted = phrases.to_frame("phrase").join(ids, "phrase", maintain_order="left")
+        places = wanted.join(self.places, "id", maintain_order="left_right")
+        found = places.select("phrase", sentences(places, self.reviews), "start", "end")
+        return found.hstack(self.reviews.select("label", "group")[places["review"]])
 
 
 def extract(
@@ -57,7 +68,7 @@ def extract(
     given = None if phrases is None else _given(phrases, lang)
     plan = _plan(language, patterns, options, tagging.has_tags, given)
     jobs = options.jobs or min(os.cpu_count() or 1, 8)
-    slices = split_reviews(reviews, options.chunk_bytes, jobs)
+    slices = split_reviews(reviews.with_row_index("row"), options.chunk_bytes, jobs)
 
     with TemporaryDirectory(prefix="lexibuild-") as folder, ThreadPoolExecutor(jobs) as pool:
         paths = [Path(folder, f"{number}.npy") for number in range(len(slices))]
@@ -74,20 +85,18 @@ def extract(
         vocabulary = describe_words(_fold(words, merge_words))
         if not vocabulary.size:
             raise InputError("The corpus holds no words. Name the right column with --text-column.")
-        large = vocabulary.size > _LARGE_CORPUS and options.preset is Preset.DEFAULT
-        min_count = 1 if given is not None else options.min_count or 2 + large
+        min_count = 1 if given is not None else options.min_count or _min_count(vocabulary, options.preset)
         counts = counting.merge(paths, min_count, pool)
         tallies = pool.map(
             lambda path: tally(Chunk.load(path.with_suffix(".chunk")), plan, counts, vocabulary), paths
         )
         merged = _fold(track(tallies, len(paths), "Measuring candidates"), merge_tallies)
 
-    labelled = reviews["label"].null_count() < len(reviews)
-    table = describe_candidates(merged, plan, patterns.names, vocabulary, labelled)
+    table = describe_candidates(merged, plan, patterns.names, vocabulary, reviews)
     if given is None:
         table = table.sort("frequency", "phrase", descending=[True, False])
     else:
-        table = _in_given_order(table, given, lang, labelled)
+        table = _in_given_order(table, given, lang, reviews["label"].count() > 0)
     candidates = finish(table, plan, load_background(lang))
     pattern_counts = dict.fromkeys(patterns.names, 0) | dict(
         candidates["pattern"].drop_nulls().value_counts().rows()
@@ -98,7 +107,16 @@ def extract(
             "Check --lang, give more reviews, or lower --min-count."
         )
     log.info(f"{len(candidates):,} candidates from {vocabulary.size:,} words.")
-    return Extraction(candidates, vocabulary, counts, min_count, pattern_counts)
+    return Extraction(
+        candidates, vocabulary, min_count, pattern_counts, reviews, table["id"], merged.examples
+    )
+
+
+def _min_count(vocabulary: Vocabulary, preset: Preset) -> int:
+    """In a small corpus few phrases recur at all; in a large one, twice is more often chance than language."""
+    if preset is Preset.PAPER:
+        return 2
+    return 1 + (vocabulary.size > _SMALL_CORPUS) + (vocabulary.size > _LARGE_CORPUS)
 
 
 def _language(lang: str, options: ExtractOptions) -> Language:

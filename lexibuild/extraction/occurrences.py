@@ -7,18 +7,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexibuild.extraction import examples
 from lexibuild.extraction.chunks import Chunk, clitics, ngrams
 from lexibuild.extraction.statistics import association
 from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, HashTable, extend, hash_strings
+from lexibuild.text.hashing import Hashes, HashTable, extend
 from lexibuild.text.language import Language
 
 _PROPOSED = np.uint64(0x51ED270B9F3A4C65)  # sets a pattern match's hash apart from its n-gram's, in one table
 TAG_BITS = 5
 _IDIOM_WORDS = 4
 _IDIOM_COUNT = 3
-_EXAMPLE_REACH = 12  # tokens on each side of the phrase
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Tally:
     features: pl.DataFrame  # a row for each candidate
     spellings: pl.DataFrame  # for each candidate and spelling
     shapes: pl.DataFrame  # for each candidate, pattern and tag sequence
+    examples: pl.DataFrame  # a few for each candidate
 
 
 _SUMS = (
@@ -75,7 +76,8 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
     start, length = found["start"].to_numpy(), found["length"].to_numpy()
     end = start + length
     keyed, sentence = chunk.keyed, chunk.keyed.tokens.sentence
-    joined, tags, label = keyed.joined, np.append(chunk.tags, 0), chunk.labels[start]
+    joined, tags = keyed.joined, np.append(chunk.tags, np.uint8(0))
+    label = chunk.reviews["label"].fill_null(0).to_numpy()[keyed.tokens.text[start]]
     attached = clitics(chunk, plan.language)
 
     def is_tag(at: NDArray[np.int32], *names: str) -> NDArray[np.bool_]:
@@ -93,13 +95,7 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
         before_noun=joined[end] & is_tag(end, "NOUN", "PROPN"),
         before_verb=joined[end] & is_tag(end, "VERB", "AUX"),
         whole=~attached[start] & ~attached[end],
-        example_rank=_example_ranks(chunk)[sentence[start]],
-    )
-    features = found.group_by("id").agg(
-        pl.col(_SUMS).sum(),
-        pl.col(_EXTREMES).max(),
-        pl.col("example_rank").min(),
-        pl.col("start").get(pl.col("example_rank").arg_min()),
+        rank=examples.sentence_ranks(chunk)[sentence[start]],
     )
     spellings = (
         found.filter("whole")
@@ -107,9 +103,10 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
         .agg(pl.col("id", "start", "length").first(), count=pl.len())
     )
     return Tally(
-        features.with_columns(example=_examples(chunk, features)).drop("start"),
+        _sum_features(found),
         spellings.select("id", "spelling", "count", phrase=_spell(chunk, spellings)),
         found.group_by("id", "pattern", "tags").agg(count=pl.len()),
+        examples.locate(chunk, examples.best(found.select("id", "rank", "start", "length"))),
     )
 
 
@@ -117,14 +114,7 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
     if len(tallies) == 1:
         return tallies[0]
     return Tally(
-        pl.concat(part.features for part in tallies)
-        .group_by("id")
-        .agg(
-            pl.col(_SUMS).sum(),
-            pl.col(_EXTREMES).max(),
-            pl.col("example_rank").min(),
-            pl.col("example").get(pl.col("example_rank").arg_min()),
-        ),
+        _sum_features(pl.concat(part.features for part in tallies)),
         pl.concat(part.spellings for part in tallies)
         .group_by("spelling")
         .agg(pl.col("id").first(), pl.col("count").sum(), pl.col("phrase").first())
@@ -132,15 +122,20 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
         pl.concat(part.shapes for part in tallies)
         .group_by("id", "pattern", "tags")
         .agg(pl.col("count").sum()),
+        examples.best(pl.concat(part.examples for part in tallies)),
     )
 
 
+def _sum_features(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.group_by("id").agg(pl.col(_SUMS).sum(), pl.col(_EXTREMES).max())
+
+
 def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -> pl.DataFrame:
-    """A row for each place where a candidate stands, in order of length and then of place."""
+    """A row for each place where a candidate stands."""
     keyed, identities, forms = chunk.keyed, plan.identities(chunk), chunk.form_hashes
     is_name, polarity = vocabulary.traits[identities].T.copy()
     size = len(identities)
-    # [length][token + 1] the corpus count of the n-gram that starts there; 0 if it is rare or crosses a clause
+    # [length][token + 1] the count of the n-gram that starts there; 0 if it is rare or crosses a clause
     count = [np.zeros(size + 1, np.int32) for _ in range(plan.longest + 2)]
     count[1][:-1] = counts[identities] * keyed.is_word
     starts = np.flatnonzero(count[1])
@@ -194,33 +189,6 @@ def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabu
         }
         frames.append(pl.DataFrame(columns))
     return pl.concat(frames, rechunk=True)
-
-
-def _example_ranks(chunk: Chunk) -> Hashes:
-    """[sentence] lowest for a readable length; ties fall to a hash of its text, so that row order is moot."""
-    tokens = chunk.keyed.tokens
-    first = np.flatnonzero(np.diff(tokens.sentence, prepend=-1))
-    sizes = np.diff(first, append=len(tokens.ids))
-    offsets = (tokens.starts - np.repeat(tokens.starts[first], sizes)).astype(np.uint64)
-    text_hashes = np.add.reduceat(extend(hash_strings(tokens.words)[tokens.ids], offsets), first)
-    awkwardness = np.minimum(np.abs(sizes - 11) // 4, 15).astype(np.uint64)
-    return awkwardness << np.uint64(60) | text_hashes >> np.uint64(4)
-
-
-def _examples(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:
-    """The sentence around each occurrence, from its first word, cut short where it is long."""
-    tokens, start = chunk.keyed.tokens, rows["start"].to_numpy().astype(np.int64)
-    bounds = np.flatnonzero(np.diff(tokens.sentence, prepend=-1, append=-1))
-    sentence = tokens.sentence[start]
-    first = np.maximum(bounds[sentence], start - _EXAMPLE_REACH)
-    while (blank := ~chunk.keyed.is_word[first]).any():
-        first += blank
-    last = np.minimum(bounds[sentence + 1], start + rows["length"].to_numpy() + _EXAMPLE_REACH) - 1
-    offset = tokens.starts[first]
-    texts = chunk.reviews["text"].gather(tokens.text[start])
-    return pl.select(
-        pl.lit(texts).str.slice(pl.Series(offset), pl.Series(tokens.ends[last] - offset))
-    ).to_series()
 
 
 def _spell(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:

@@ -9,7 +9,7 @@ import polars as pl
 from lexibuild.extraction.chunks import Chunk, looks_like_name
 from lexibuild.extraction.statistics import log_odds
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, HashTable
+from lexibuild.text.hashing import Hashes, HashTable, count_sorted
 from lexibuild.text.language import Language
 
 _SUMS = ("frequency", "positive", "negative", "name", "adjective", "verb")
@@ -25,19 +25,27 @@ class Vocabulary:
 
 def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.DataFrame:
     """A row for each word as typed."""
-    ids, is_word, labels = chunk.keyed.tokens.ids, chunk.keyed.is_word, chunk.labels
+    ids, is_word = chunk.keyed.tokens.ids, chunk.keyed.is_word
     identity = np.empty(len(chunk.forms), np.uint64)
     identity[ids] = identities
-    tests = (
-        is_word,
-        labels > 0,
-        labels < 0,
-        looks_like_name(chunk, language),
-        chunk.tags == UPOS.index("ADJ"),
-        chunk.tags == UPOS.index("VERB"),
+    # Once for each review: one long complaint may use a word ten times.
+    pairs, _ = count_sorted(
+        np.sort(chunk.keyed.tokens.text.astype(np.uint64) << np.uint64(32) | ids.astype(np.uint64))
+    )
+    word, labels = (
+        pairs.astype(np.uint32),
+        chunk.reviews["label"].fill_null(0).to_numpy()[pairs >> np.uint64(32)],
+    )
+    chosen = (
+        ids[is_word],
+        word[labels > 0],
+        word[labels < 0],
+        ids[looks_like_name(chunk, language)],
+        ids[chunk.tags == UPOS.index("ADJ")],
+        ids[chunk.tags == UPOS.index("VERB")],
     )
     sums = {
-        name: np.bincount(ids[test], minlength=len(identity)) for name, test in zip(_SUMS, tests, strict=True)
+        name: np.bincount(words, minlength=len(identity)) for name, words in zip(_SUMS, chosen, strict=True)
     }
     return pl.DataFrame({"id": identity, "word": chunk.forms, **sums}).filter(pl.col("frequency") > 0)
 

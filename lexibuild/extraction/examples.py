@@ -1,0 +1,60 @@
+"""Example sentences for candidates. They are kept as places in the corpus until someone asks for the text."""
+
+import numpy as np
+import polars as pl
+
+from lexibuild.extraction.chunks import Chunk
+from lexibuild.text.hashing import Hashes, extend, hash_strings
+
+_MOST = 3
+_REACH = 12  # tokens on each side of the phrase
+
+
+def sentence_ranks(chunk: Chunk) -> Hashes:
+    """[sentence] lowest for a readable length. Ties fall to a hash of the text, so that chunking is moot."""
+    tokens = chunk.keyed.tokens
+    first = np.flatnonzero(np.diff(tokens.sentence, prepend=-1))
+    sizes = np.diff(first, append=len(tokens.ids))
+    texts = np.add.reduceat(extend(hash_strings(tokens.words)[tokens.ids], np.uint64(1)), first)
+    awkwardness = np.minimum(np.abs(sizes - 11) // 4, 15).astype(np.uint64)
+    return awkwardness << np.uint64(60) | texts >> np.uint64(4)
+
+
+def best(places: pl.DataFrame) -> pl.DataFrame:
+    """Each `id`'s few rows of lowest `rank`, in order. Of copies of a sentence, the first stands."""
+    ids, ranks = places["id"].to_numpy(), places["rank"].to_numpy()
+    order = places.select(pl.arg_sort_by("id", "rank", maintain_order=True)).to_series().to_numpy()
+    ids, ranks = ids[order], ranks[order]
+    fresh = np.ones(len(order), bool)
+    fresh[1:] = (ids[1:] != ids[:-1]) | (ranks[1:] != ranks[:-1])
+    order, ids = order[fresh], ids[fresh]
+    early = np.ones(len(order), bool)
+    early[_MOST:] = ids[_MOST:] != ids[:-_MOST]
+    return places[order[early]]
+
+
+def locate(chunk: Chunk, occurrences: pl.DataFrame) -> pl.DataFrame:
+    """In characters of a review: the sentence from its first word, cut short if long, and the phrase in it."""
+    tokens, start = chunk.keyed.tokens, occurrences["start"].to_numpy()
+    end = start + occurrences["length"].to_numpy()
+    bounds = np.flatnonzero(np.diff(tokens.sentence, prepend=-1, append=-1))
+    sentence = tokens.sentence[start]
+    first = np.maximum(bounds[sentence], start - _REACH)
+    while (blank := ~chunk.keyed.is_word[first]).any():
+        first += blank
+    last = np.minimum(bounds[sentence + 1], end + _REACH) - 1
+    offset = tokens.starts[first]
+    return occurrences.select(
+        "id",
+        "rank",
+        review=chunk.reviews["row"].gather(tokens.text[start]),
+        offset=offset,
+        size=tokens.ends[last] - offset,
+        start=tokens.starts[start] - offset,
+        end=tokens.ends[end - 1] - offset,
+    )
+
+
+def sentences(places: pl.DataFrame, reviews: pl.DataFrame) -> pl.Series:
+    text = pl.lit(reviews["text"].gather(places["review"])).str.slice("offset", "size")
+    return places.select(sentence=text.str.replace_all(r"[\x00-\x1f]", " ")).to_series()
