@@ -11,6 +11,8 @@ from scipy import sparse
 from lexibuild.cascade.features import GROUPS, TERMS, Evidence, Features
 from lexibuild.cascade.logistic import fit_logistic
 from lexibuild.cascade.model import STAGES, Cascade
+from lexibuild.cascade.softmax import fit_softmax
+from lexibuild.errors import InputError
 from lexibuild.text.hashing import Hashes, HashTable
 
 _TEXT = ("composition", "shipped weights", "background", "hits", "length", TERMS)
@@ -24,6 +26,7 @@ class Design:
     groups: tuple[tuple[str, ...], ...]
     dense_penalty: float = 2.0  # on standardised features
     term_penalties: tuple[float, ...] = (5.0, 4.0, 4.0)
+    ternary: bool = False  # one three-way regression, on the groups of both, for the last two stages
 
 
 DEFAULT = Design(
@@ -86,6 +89,10 @@ def stage_targets(labels: pl.Series) -> NDArray[np.float64]:
 
 def example_logits(cascade: Cascade, examples: Examples) -> NDArray[np.float64]:
     """[row, stage]"""
+    return cascade.as_stages(_sums(cascade, examples))
+
+
+def _sums(cascade: Cascade, examples: Examples) -> NDArray[np.float64]:
     return cascade.dense_logits(examples.dense, examples.evidence) + (
         _term_matrix(examples, cascade.terms.hashes) @ cascade.terms.values
     )
@@ -108,41 +115,50 @@ def fit_cascade(
     )
     offsets = np.zeros((len(examples.labels), len(STAGES)))
     if base is not None:
-        vocabulary, offsets = np.union1d(vocabulary, base.terms.hashes), example_logits(base, examples)
+        if base.ternary != design.ternary:
+            raise InputError("A three-way model and a three-stage one cannot be built on each other.")
+        vocabulary, offsets = np.union1d(vocabulary, base.terms.hashes), _sums(base, examples)
     weights = np.zeros((len(vocabulary), len(STAGES)))
     matrix, targets = _term_matrix(examples, vocabulary), stage_targets(examples.labels)
 
-    for stage, groups in enumerate(design.groups):
+    for stage, groups in enumerate(design.groups[:2] if design.ternary else design.groups):
         rows = np.flatnonzero(~np.isnan(targets[:, stage]) & (examples.weights[:, stage] > 0))
         if not len(rows):
             continue
-        used = [names.index(name) for group in groups if group != TERMS for name in _members(group, names)]
+        three_way = design.ternary and stage == 1
+        if three_way:
+            groups = tuple(dict.fromkeys(groups + design.groups[2]))
+        used = [names.index(name) for group in groups if group != TERMS for name in members(group, names)]
         dense = examples.dense.to_numpy()[np.ix_(rows, used)].astype(np.float64)
         terms = matrix[rows]
         present = np.unique(terms.indices) if TERMS in groups else np.empty(0, np.intp)
         block, unscale = _blocks(dense, examples.evidence[rows])
         penalty = np.full(block.shape[1] + len(present), design.term_penalties[stage])
         penalty[: block.shape[1]] = design.dense_penalty
-        fitted = fit_logistic(
-            sparse.hstack([block, terms[:, present]], format="csr"),
-            targets[rows, stage],
-            examples.weights[rows, stage],
-            penalty,
-            offsets[rows, stage],
-        )
-        coefficients[:, [*used, -1], stage] = unscale @ fitted[: block.shape[1]]
-        weights[present, stage] = fitted[block.shape[1] :]
+        inputs = sparse.hstack([block, terms[:, present]], format="csr")
+        row_weights = examples.weights[rows, stage]
+        # [column, outcome]
+        if three_way:
+            polarities = np.column_stack([targets[rows, 2] == 1, targets[rows, 2] == 0])
+            fitted = fit_softmax(inputs, polarities, row_weights, penalty, offsets[rows, 1:])
+        else:
+            fitted = fit_logistic(inputs, targets[rows, stage], row_weights, penalty, offsets[rows, stage])
+            fitted = fitted[:, None]
+        outcomes = slice(stage, stage + fitted.shape[1])
+        coefficients[:, [*used, -1], outcomes] = unscale @ fitted[: block.shape[1]]
+        weights[present, outcomes] = fitted[block.shape[1] :]
 
     if base is not None:
-        coefficients[:, [*map(names.index, base.features), -1]] += base.coefficients
+        coefficients += base.aligned(names)
         weights += base.terms[vocabulary]
     # As a file holds them, so that a cascade answers the same before and after it is saved.
     weights = weights.astype(np.float16).astype(np.float32)
     kept = np.abs(weights).max(axis=1) >= 0.01
-    return Cascade(lang, names, coefficients.astype(np.float32), HashTable(vocabulary[kept], weights[kept]))
+    table = HashTable(vocabulary[kept], weights[kept])
+    return Cascade(lang, names, coefficients.astype(np.float32), table, design.ternary)
 
 
-def _members(group: str, names: Sequence[str]) -> list[str]:
+def members(group: str, names: Sequence[str]) -> list[str]:
     """A group that is not in GROUPS is the columns of `Priors.extra` whose names begin with its own."""
     return list(GROUPS[group]) if group in GROUPS else [name for name in names if name.startswith(group)]
 

@@ -1,0 +1,1 @@
+"""Labelling phrases, comparing labels, and fitting a cascade to them."""

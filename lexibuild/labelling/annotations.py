@@ -1,0 +1,119 @@
+"""Files of labelled phrases, and their precedence over the model."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexibuild.cascade.classify import decide
+from lexibuild.cascade.model import LABELS, STAGES
+from lexibuild.errors import InputError
+from lexibuild.labelling.options import KEYS
+from lexibuild.tables.columns import LABEL_WORDS, listing, numbers, plain, require
+from lexibuild.tables.reading import read_table
+from lexibuild.tables.sources import display_name
+from lexibuild.text.keys import lower, phrase_keys
+from lexibuild.text.language import language_code
+
+log = logging.getLogger(__name__)
+
+COLUMNS = ("phrase", "label", "annotator", "lang", "sampling")
+PROBABILITIES = tuple(f"p_{stage}" for stage in STAGES)
+_SCHEMA = dict.fromkeys((*COLUMNS, "key", "file"), pl.String)
+_LEAST_SCORE = 0.5  # of a phrase that someone has called polar
+_SPELLINGS = {
+    **{word: ("neutral", "positive", "negative")[sign] for word, sign in LABEL_WORDS.items()},
+    **dict.fromkeys(("malformed", "bozuk", "hatali"), "malformed"),
+    **KEYS,
+}
+
+
+def read_annotations(paths: Sequence[Path], lang: str) -> pl.DataFrame:
+    """The `COLUMNS` and `key` of each labelled spelling. A key has one label: those in dispute are left out."""
+    lang = language_code(lang)
+    table = pl.concat([pl.DataFrame(schema=_SCHEMA), *(_read(Path(path), lang) for path in paths)])
+    disputed = pl.col("label").n_unique().over("key") > 1
+    if len(conflicts := table.filter(disputed)):
+        first = conflicts.filter(key=conflicts["key"][0]).unique("label", keep="first", maintain_order=True)
+        claims = " but ".join(
+            f"{listing([phrase])!r} is {label} in {file}"
+            for phrase, label, file in first.select("phrase", "label", "file").rows()
+        )
+        log.warning(
+            f"Left out {conflicts['key'].n_unique():,} phrase(s) with conflicting labels: {claims}. "
+            "Keep one label for each, or merge the files with `lexibuild agreement`."
+        )
+    return table.filter(~disputed).unique("phrase", keep="first", maintain_order=True).drop("file")
+
+
+def _read(path: Path, lang: str) -> pl.DataFrame:
+    name = display_name(path)
+    table = require(read_table(path, lang=lang), path, COLUMNS[:2], optional=COLUMNS[2:])
+    table = table.with_columns(pl.lit(None, pl.String).alias(c) for c in COLUMNS if c not in table.columns)
+    for stated in table["lang"].drop_nulls().unique(maintain_order=True):
+        if language_code(stated) != lang:
+            raise InputError(f"{name}: has labels for {stated}, but the phrases are in {lang}. Remove them.")
+    meanings = {cell: _SPELLINGS.get(plain(cell)) for cell in table["label"].drop_nulls().unique()}
+    labels = table["label"].replace_strict(meanings, default=None, return_dtype=pl.String)
+    if len(rows := (labels.is_null() & table["label"].is_not_null()).arg_true()):
+        raise InputError(
+            f"{name}, data row {rows[0] + 1}: {listing([table['label'][rows[0]]])!r} is not a label. "
+            f"Use {', '.join(LABELS)}, or leave the cell empty."
+        )
+    table = table.with_columns(labels, key=phrase_keys(table["phrase"], lang))
+    if len(rows := (labels.is_not_null() & (table["key"] == "")).arg_true()):
+        raise InputError(
+            f"{name}, data row {rows[0] + 1}: a label with no phrase. Fill it in or remove the row."
+        )
+    if {*PROBABILITIES, "source"} <= {*table.columns}:
+        table = _corrections(table, path)
+    table = table.drop_nulls("label")
+    if table.is_empty():
+        log.warning(f"{name}: holds no labels yet.")
+    table = table.with_columns(phrase=lower(table["phrase"], lang), lang=pl.lit(lang), file=pl.lit(name))
+    return table.select(*_SCHEMA)
+
+
+def _corrections(classified: pl.DataFrame, path: Path) -> pl.DataFrame:
+    """The rows of a classified table whose label is someone's own: the rest would teach the model itself."""
+    answers = decide(np.column_stack([numbers(classified, name, path) for name in PROBABILITIES]))
+    own = classified.filter((pl.col("label") != answers) | pl.col("source").eq_missing("annotated"))
+    log.info(f"{display_name(path)}: a classified table; took only its {len(own):,} corrected label(s).")
+    return own.with_columns(sampling=pl.lit("corrected"))
+
+
+def locate(annotations: pl.DataFrame, table: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """The annotations with `row`: that of their spelling in the table, or else of their key, or else null."""
+    rows = pl.DataFrame({"phrase": lower(table["phrase"], lang), "key": phrase_keys(table["phrase"], lang)})
+    rows = rows.with_row_index("row")
+    for column in ("phrase", "key"):
+        first = rows.group_by(column).agg(pl.col("row").min().alias(f"{column}_row"))
+        annotations = annotations.join(first, column, "left", maintain_order="left")
+    return annotations.select(*COLUMNS, "key", row=pl.coalesce("phrase_row", "key_row"))
+
+
+def apply_annotations(classified: pl.DataFrame, annotations: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """Put the annotations' labels in place of the model's. The probabilities stay the model's.
+
+    A polar phrase that is no longer among the candidates is added at the end, with no counts, so that a new
+    corpus or cut-off cannot take it out of the lexicon. A table without counts keeps exactly its rows.
+    """
+    if annotations.is_empty():
+        return classified
+    lang, keys = language_code(lang), phrase_keys(classified["phrase"], lang)
+    labels = annotations.sort("phrase").unique("key", keep="first", maintain_order=True)
+    absent = labels.filter(~pl.col("key").is_in(keys.implode()))
+    added = absent.filter(pl.col("label").is_in(LABELS[2:]) & ("frequency" in classified.columns))
+    table = pl.concat([classified, added.select("phrase", "lang")], how="diagonal_relaxed")
+    own = pl.concat([keys, added["key"]]).replace_strict(labels["key"], labels["label"], default=None)
+    sign = own.replace_strict({"positive": 1, "negative": -1}, default=0)
+    message = f"{len(labels) - len(absent):,} of {len(labels):,} annotated phrases are in the table"
+    log.info(message + (f"; added {len(added):,} polar one(s) that are not." if len(added) else "."))
+    strength = pl.col("score").abs().fill_null(0).clip(_LEAST_SCORE)
+    return table.with_columns(
+        label=pl.coalesce(own, "label"),
+        source=pl.when(own.is_null()).then("source").otherwise(pl.lit("annotated")),
+        score=pl.when(own.is_null()).then("score").otherwise(strength * sign),
+    )
