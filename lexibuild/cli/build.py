@@ -38,7 +38,7 @@ def build(
     Example:
       lexibuild build reviews.csv --lang tr -o out
     """
-    from lexibuild.build import FILES, BuildOptions, build, save_build
+    from lexibuild.pipeline import FILES, BuildOptions, build, save_build
     from lexibuild.corpus.reading import read_corpus
     from lexibuild.tables.files import refuse_overwrite
 
