@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from lexibuild.cascade.terms import Terms, form_terms, meaning_terms, term_sums
 from lexibuild.extraction.background import Background, load_background
-from lexibuild.extraction.candidates import FORM_COLUMNS, RATING_COLUMNS
+from lexibuild.extraction.candidates import FORM_COLUMNS, RATING_COLUMNS, SHARES
+from lexibuild.extraction.occurrences import EDGES
 from lexibuild.polarity.context import Role, among
 from lexibuild.polarity.knowledge import Knowledge, load_knowledge
 from lexibuild.polarity.matcher import POLAR, Matcher
@@ -125,9 +126,16 @@ def phrase_features(table: pl.DataFrame, priors: Priors) -> Features:
         .fill_null(0)
         .hstack(priors.extra(table) if priors.extra else []),
         known.select(evidence).to_series().to_numpy().astype(np.int8),
-        meaning + list(form_terms(keyed, tags, language.code)),
+        meaning + list(form_terms(keyed, tags, language.code, _settings(known))),
         keyed,
     )
+
+
+def _settings(table: pl.DataFrame) -> NDArray[np.uint64]:
+    """[2, row] what mostly stands before a phrase and after it, as a small number; 0 if that is unknown."""
+    before = 1 + (_c("clause_start") > 0.25) + 2 * (_c("after_modifier") > 0.5)
+    after = 1 + (_c("clause_end") > 0.25) + 2 * (_c("before_noun") > 0.4) + 4 * (_c("before_verb") > 0.4)
+    return table.select(before=before, after=after).fill_null(0).to_numpy().T.astype(np.uint64)
 
 
 def _signed_and_strength(name: str, value: pl.Expr) -> dict[str, pl.Expr]:
@@ -181,7 +189,9 @@ GROUPS: dict[str, dict[str, pl.Expr]] = {
         "reliability": _reliability,
     },
     "boundaries": {
-        **{name: _logit(name) for name in FORM_COLUMNS[4:]},
+        **{name: _logit(name) for name in SHARES},
+        **{name: _c(name) for name in EDGES},
+        "inner_break_likely": _c("inner_break").clip(0),
         "opens_clauses": _c("clause_start") > 0.25,
         "closes_clauses": _c("clause_end") > 0.25,
     },

@@ -56,14 +56,28 @@ def meaning_terms(keyed: Keyed, matches: Matches) -> Iterator[Terms]:
     yield _terms("triple", at, words[at], words[at + 1], words[at + 2])
 
 
-def form_terms(keyed: Keyed, tags: NDArray[np.uint8], lang: str) -> Iterator[Terms]:
-    """How a phrase is built: its edges, endings and tags. Each text of `keyed` is one phrase."""
+def form_terms(keyed: Keyed, tags: NDArray[np.uint8], lang: str, settings: Hashes) -> Iterator[Terms]:
+    """How a phrase is built: its edges, endings and tags. Each text of `keyed` is one phrase.
+
+    `settings` is [2, phrase]: what stands before it and after it in the corpus.
+    """
     tokens = keyed.tokens
     folded = fold(tokens.words, lang)
     short, long = (hash_strings(folded.str.tail(size))[tokens.ids] for size in (2, 3))
+    # What follows the stem, with vowel harmony levelled: much the same for any word in one case or tense.
+    keys = np.empty(len(folded), np.int32)
+    keys[tokens.ids] = keyed.key
+    stems = keyed.keys.str.replace(r"\+.*", "").gather(keys)
+    rest = folded.str.slice(stems.str.strip_suffix("-").str.len_chars()).str.replace_many(
+        list("eut"), list("aid")
+    )
+    suffix = extend(hash_strings(rest.str.tail(4)), stems.str.ends_with("-").to_numpy())[tokens.ids]
     words, tag = keyed.hashes, tags.astype(np.uint64)
     first, last = (np.flatnonzero(np.diff(tokens.text, **{side: -1})) for side in ("prepend", "append"))
-    for edge, at in (("first", first), ("last", last)):
+    for edge, at, setting in (("first", first, settings[0]), ("last", last, settings[1])):
+        yield _terms(f"{edge} suffix", at, suffix[at], tag[at])
+        yield _terms(f"{edge} tag in its setting", at, tag[at], setting[tokens.text[at]])
+        yield _terms(f"{edge} suffix in its setting", at, suffix[at], setting[tokens.text[at]])
         yield _terms(f"{edge} word", at, words[at])
         yield _terms(f"{edge} tag", at, tag[at])
         yield _terms(f"{edge} ending", at, short[at], tag[at])
@@ -73,6 +87,8 @@ def form_terms(keyed: Keyed, tags: NDArray[np.uint8], lang: str) -> Iterator[Ter
     edges[first] += np.uint64(1)
     edges[last] += np.uint64(2)
     yield _terms("tag pair", at, tag[at], tag[at + 1], edges[at], edges[at + 1])
+    yield _terms("suffix pair", at, suffix[at], tag[at], suffix[at + 1], tag[at + 1])
+    yield _terms("tag and suffix pair", at, tag[at], suffix[at + 1], edges[at + 1])
     yield _terms("ending and tag pair", at, short[at], tag[at + 1])
     yield _terms("word and tag pair", at, words[at], tag[at + 1])
     yield _terms("tag and word pair", at, tag[at], words[at + 1])

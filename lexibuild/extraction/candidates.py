@@ -5,7 +5,7 @@ import polars as pl
 
 from lexibuild.extraction.background import SOURCE, Background
 from lexibuild.extraction.examples import sentences
-from lexibuild.extraction.occurrences import TAG_BITS, Plan, Tally
+from lexibuild.extraction.occurrences import EDGES, TAG_BITS, Plan, Tally
 from lexibuild.extraction.patterns import BY_ASSOCIATION
 from lexibuild.extraction.statistics import log_odds
 from lexibuild.extraction.vocabulary import Vocabulary
@@ -18,18 +18,8 @@ _MAX_VARIANTS = 20
 
 COUNT_COLUMNS = ("frequency", "document_frequency", "log_probability", "hits")
 SENTENCE_COLUMNS = ("positive_sentences", "negative_sentences")
-FORM_COLUMNS = (
-    "association",
-    "after_prefix",
-    "before_suffix",
-    "nested",
-    "proposed",
-    "clause_start",
-    "clause_end",
-    "after_modifier",
-    "before_noun",
-    "before_verb",
-)
+SHARES = ("proposed", "clause_start", "clause_end", "after_modifier", "before_noun", "before_verb")
+FORM_COLUMNS = ("association", "after_prefix", "before_suffix", "nested", *SHARES, *EDGES)
 RATING_COLUMNS = ("rating_polarity", "word_polarity")
 COLUMNS = (
     *("phrase", "lang", "pattern", "tags", "variants"),
@@ -57,6 +47,7 @@ def describe_candidates(
     otherwise = BY_ASSOCIATION if plan.wanted is None else None
     return table.with_columns(
         *(pl.when(labelled).then(pl.col(column)).alias(column) for column in SENTENCE_COLUMNS),
+        *(pl.col(column) / 100 / frequency for column in EDGES),
         lang=pl.lit(plan.language.code),
         pattern=pl.col("pattern").replace_strict(
             dict(enumerate(pattern_names)), default=otherwise, return_dtype=pl.String

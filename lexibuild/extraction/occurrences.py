@@ -12,11 +12,13 @@ from lexibuild.extraction.chunks import Chunk, clitics, ngrams
 from lexibuild.extraction.statistics import association
 from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, HashTable, extend
+from lexibuild.text.hashing import Hashes, HashTable, extend, hash_strings
 from lexibuild.text.language import Language
 
 _PROPOSED = np.uint64(0x51ED270B9F3A4C65)  # sets a pattern match's hash apart from its n-gram's, in one table
 TAG_BITS = 5
+# Each is a mean of log ratios. They are summed in hundredths, since integers add up the same in any order.
+EDGES = ("first_opens", "last_closes", "inner_break", "previous_closes", "next_opens")
 _IDIOM_WORDS = 4
 _IDIOM_COUNT = 3
 
@@ -55,6 +57,7 @@ _SUMS = (
     "after_modifier",
     "before_noun",
     "before_verb",
+    *EDGES,
 )
 _EXTREMES = ("frequency", "length", "prefix", "suffix", "extension", "association", "word_polarity")
 
@@ -94,6 +97,7 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
         after_modifier=joined[start] & is_tag(start - 1, "ADJ", "DET", "NUM", "NOUN"),
         before_noun=joined[end] & is_tag(end, "NOUN", "PROPN"),
         before_verb=joined[end] & is_tag(end, "VERB", "AUX"),
+        **_edges(chunk, vocabulary, start, end),
         whole=~attached[start] & ~attached[end],
         rank=examples.sentence_ranks(chunk)[sentence[start]],
     )
@@ -189,6 +193,24 @@ def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabu
         }
         frames.append(pl.DataFrame(columns))
     return pl.concat(frames, rechunk=True)
+
+
+def _edges(
+    chunk: Chunk, vocabulary: Vocabulary, start: NDArray, end: NDArray
+) -> dict[str, NDArray[np.int64]]:
+    """Where clauses would likely break, going by the words alone: people leave much punctuation out."""
+    joined, ids = chunk.keyed.joined, chunk.keyed.tokens.ids
+    opens, closes = (vocabulary.edges[hash_strings(chunk.forms)] * 100).astype(np.int32).T  # [word]
+    opens, closes = np.append(opens[ids], 0), np.append(closes[ids], 0)  # [token + 1]
+    inner = closes[start] + opens[start + 1]
+    for offset in range(1, (end - start).max(initial=0) - 1):
+        rows = np.flatnonzero(end - start > offset + 1)
+        inner[rows] = np.maximum(inner[rows], closes[start[rows] + offset] + opens[start[rows] + offset + 1])
+    previous, following = (
+        np.where(joined[start], closes[start - 1], 100),
+        np.where(joined[end], opens[end], 100),
+    )
+    return dict(zip(EDGES, (opens[start], closes[end - 1], inner, previous, following), strict=True))
 
 
 def _spell(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:

@@ -9,10 +9,10 @@ import polars as pl
 from lexibuild.extraction.chunks import Chunk, looks_like_name
 from lexibuild.extraction.statistics import log_odds
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, HashTable, count_sorted
+from lexibuild.text.hashing import Hashes, HashTable, count_sorted, hash_strings
 from lexibuild.text.language import Language
 
-_SUMS = ("frequency", "positive", "negative", "name", "adjective", "verb")
+_SUMS = ("frequency", "positive", "negative", "name", "adjective", "verb", "opens", "closes")
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Vocabulary:
     size: int  # running words
     positive_share: float | None  # of the words in polar reviews; None unless there are both kinds
     traits: HashTable  # [word, 2] whether it is a name, and its polarity
+    edges: HashTable  # [spelling, 2] how much more often than most words it opens a clause, and closes one
 
 
 def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.DataFrame:
@@ -43,6 +44,8 @@ def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.Data
         ids[looks_like_name(chunk, language)],
         ids[chunk.tags == UPOS.index("ADJ")],
         ids[chunk.tags == UPOS.index("VERB")],
+        ids[~chunk.keyed.joined[:-1]],
+        ids[~chunk.keyed.joined[1:]],
     )
     sums = {
         name: np.bincount(words, minlength=len(identity)) for name, words in zip(_SUMS, chosen, strict=True)
@@ -76,4 +79,13 @@ def describe_words(spellings: pl.DataFrame) -> Vocabulary:
         int(frequency.sum()),
         share,
         HashTable(words["id"].to_numpy(), traits),
+        _edges(spellings.filter(pl.col("frequency") > 1)),
     )
+
+
+def _edges(spellings: pl.DataFrame) -> HashTable:
+    hashes, frequency = hash_strings(spellings["word"]), spellings["frequency"].to_numpy()[:, None]
+    at_edge = spellings.select("opens", "closes").to_numpy()
+    expected = frequency * ((at_edge.sum(axis=0) + 1) / (frequency.sum() + 1))
+    order = np.argsort(hashes)
+    return HashTable(hashes[order], np.log((at_edge + 0.5) / (expected + 0.5))[order].astype(np.float32))
