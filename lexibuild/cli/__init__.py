@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from lexibuild import __version__, progress
-from lexibuild.cli import build, classify, evaluate, export, extract, reviews, score, tagger
+from lexibuild.cli import build, classify, data, evaluate, export, extract, hits, reviews, score, tagger
 from lexibuild.cli.terminal import show_progress
 from lexibuild.errors import InputError
 
@@ -27,6 +27,8 @@ app.command()(classify.classify)
 app.command()(export.export)
 app.command()(score.score)
 app.command()(evaluate.evaluate)
+app.command()(hits.hits)
+app.add_typer(data.app, name="data")
 app.add_typer(reviews.app, name="reviews")
 app.add_typer(tagger.app, name="tagger")
 

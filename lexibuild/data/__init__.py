@@ -1,0 +1,1 @@
+"""The public corpora: where they are, and how they become files that lexibuild reads."""
