@@ -10,7 +10,23 @@ from typing import Annotated
 import typer
 
 from lexibuild import __version__, progress
-from lexibuild.cli import build, classify, data, evaluate, export, extract, hits, reviews, score, tagger
+from lexibuild.cli import (
+    agreement,
+    annotate,
+    build,
+    classify,
+    compare,
+    data,
+    evaluate,
+    export,
+    extract,
+    hits,
+    report,
+    reviews,
+    score,
+    tagger,
+    train,
+)
 from lexibuild.cli.terminal import show_progress
 from lexibuild.errors import InputError
 
@@ -25,9 +41,14 @@ app.command()(build.build)
 app.command()(extract.extract)
 app.command()(classify.classify)
 app.command()(export.export)
+app.command()(report.report)
+app.command()(compare.compare)
 app.command()(score.score)
 app.command()(evaluate.evaluate)
 app.command()(hits.hits)
+app.command()(annotate.annotate)
+app.command()(agreement.agreement)
+app.command()(train.train)
 app.add_typer(data.app, name="data")
 app.add_typer(reviews.app, name="reviews")
 app.add_typer(tagger.app, name="tagger")

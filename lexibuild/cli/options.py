@@ -64,6 +64,10 @@ WordLists = Annotated[
     list[Path] | None,
     typer.Option("--words", help="A polar word list to lay over the shipped one; repeatable."),
 ]
+Annotations = Annotated[
+    list[Path] | None,
+    typer.Option("--annotations", help="Labelled phrases, which win over the model; repeatable."),
+]
 MinConfidence = Annotated[
     float, typer.Option(min=0, max=1, help="Leave out phrases whose label is less likely than this.")
 ]

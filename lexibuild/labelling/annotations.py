@@ -48,6 +48,15 @@ def read_annotations(paths: Sequence[Path], lang: str) -> pl.DataFrame:
     return table.filter(~disputed).unique("phrase", keep="first", maintain_order=True).drop("file")
 
 
+def stated_language(paths: Sequence[Path]) -> str:
+    """The first that any of these files names."""
+    for path in paths:
+        table = require(read_table(path), path, COLUMNS[:2], optional=["lang"])
+        if "lang" in table.columns and table["lang"].count():
+            return language_code(table["lang"].drop_nulls()[0])
+    raise InputError(f"{display_name(paths[0])}: the table has no `lang` column. Give --lang.")
+
+
 def _read(path: Path, lang: str) -> pl.DataFrame:
     name = display_name(path)
     table = require(read_table(path, lang=lang), path, COLUMNS[:2], optional=COLUMNS[2:])

@@ -13,3 +13,12 @@ class Order(StrEnum):
     def sampling(self) -> str:
         """What the `sampling` column says of a phrase asked in this order."""
         return "uniform" if self is Order.RANDOM else "active"
+
+
+TASK_NAMES = {
+    "wellformed": "well-formed?",
+    "subjective": "subjective?",
+    "positive": "positive?",
+    "ternary": "three-way",
+    "cascade": "all four labels",
+}
