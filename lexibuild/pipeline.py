@@ -3,6 +3,8 @@
 import hashlib
 import json
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,17 +18,31 @@ from lexibuild.cascade.classify import classify
 from lexibuild.cascade.model import LABELS
 from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.corpus.reading import Corpus
+from lexibuild.errors import InputError
 from lexibuild.extraction.extract import Extraction, extract
 from lexibuild.extraction.options import ExtractOptions
 from lexibuild.lexicon import MIN_CONFIDENCE
 from lexibuild.lexicon.entries import learned_words, select_entries
-from lexibuild.lexicon.lexicon import WORDS_FILE
+from lexibuild.lexicon.lexicon import WORDS_FILE, stack
+from lexibuild.progress import track
+from lexibuild.report import groups
+from lexibuild.report.examples import choose_examples
+from lexibuild.report.folder import (
+    CANDIDATES,
+    CLASSIFIED,
+    EXAMPLES,
+    GROUPS,
+    LEXICON,
+    REPORT,
+    RUN_FORMAT,
+    Findings,
+)
+from lexibuild.report.page import write_report
+from lexibuild.report.subjects import describe_entries
 from lexibuild.tables.files import MARKER, whole_folder
+from lexibuild.tables.reading import header_names
 from lexibuild.tables.writing import write_table
 from lexibuild.text.language import language_code
-
-FORMAT = 1
-FILES = ("candidates.tsv", "classified.tsv", "lexicon.tsv", WORDS_FILE, MARKER)
 
 
 @dataclass(frozen=True)
@@ -34,6 +50,7 @@ class BuildOptions:
     extraction: ExtractOptions = field(default_factory=ExtractOptions)
     classification: ClassifyOptions = field(default_factory=ClassifyOptions)
     min_confidence: float = MIN_CONFIDENCE
+    group_by: str | None = None  # as the corpus was read
 
 
 @dataclass(frozen=True)
@@ -45,25 +62,64 @@ class Build:
     classified: pl.DataFrame
     lexicon: pl.DataFrame
     words: pl.DataFrame
+    group_sizes: pl.DataFrame | None
 
 
 def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
     lang = language_code(lang)
+    sizes = None if options.group_by is None else groups.group_sizes(corpus.reviews)
     cascade, priors = choose_cascade(lang, options.classification)
     extraction = extract(corpus.reviews, lang, options.extraction)
-    classified = classify(extraction.candidates, cascade, priors)
-    lexicon = select_entries(classified, lang, options.min_confidence)
-    words = learned_words(extraction.vocabulary, priors.knowledge)
-    return Build(lang, options, corpus, extraction, classified, lexicon, words)
+    with _step("Classifying"):
+        classified = classify(extraction.candidates, cascade, priors)
+        lexicon = select_entries(classified, lang, options.min_confidence)
+        words = learned_words(extraction.vocabulary, priors.knowledge)
+    return Build(lang, options, corpus, extraction, classified, lexicon, words, sizes)
 
 
-def save_build(built: Build, path: Path) -> None:
-    with whole_folder(path) as folder:
-        write_table(built.extraction.candidates, folder / "candidates.tsv")
-        write_table(built.classified, folder / "classified.tsv")
-        write_table(built.lexicon, folder / "lexicon.tsv")
-        write_table(built.words, folder / WORDS_FILE)
-        (folder / MARKER).write_text(json.dumps(describe_run(built), indent=2, default=str) + "\n", "utf-8")
+def save_build(built: Build, path: Path) -> Findings:
+    findings = _findings(built)
+    tables = {
+        CANDIDATES: built.extraction.candidates,
+        CLASSIFIED: built.classified,
+        LEXICON: built.lexicon,
+        WORDS_FILE: built.words,
+        EXAMPLES: findings.examples,
+        GROUPS: findings.groups,
+    }
+    with whole_folder(path) as folder, _step("Writing"):
+        for name, table in tables.items():
+            if table is not None:
+                write_table(table, folder / name)
+        write_report(findings, folder / REPORT)
+        (folder / MARKER).write_text(json.dumps(findings.run, indent=2, default=str) + "\n", "utf-8")
+        if findings.groups is None:
+            _remove_stale_groups(path / GROUPS)
+    return findings
+
+
+@contextmanager
+def _step(description: str) -> Iterator[None]:
+    """Progress for work that has no parts to count."""
+    yield from track([None], 1, description)
+
+
+def _findings(built: Build) -> Findings:
+    entries = describe_entries(built.lexicon, built.classified, built.words, built.lang)
+    compared = None
+    if built.group_sizes is not None:
+        words = built.words.rename({"word": "phrase"})
+        layers = stack(built.lang, built.lexicon, words, shipped_lexicon=False)
+        compared = groups.compare_groups(built.corpus.reviews, built.group_sizes, entries, layers)
+    examples = choose_examples(built.extraction, built.lexicon)
+    return Findings(describe_run(built), built.classified, entries, examples, compared)
+
+
+def _remove_stale_groups(path: Path) -> None:
+    """A file of the user's own that happens to have the name is left alone."""
+    with suppress(InputError):
+        if path.is_file() and {"group", "polarity", "phrase", "lift"} <= header_names(path):
+            path.unlink()
 
 
 def describe_run(built: Build) -> dict[str, Any]:
@@ -72,7 +128,7 @@ def describe_run(built: Build) -> dict[str, Any]:
     labels = dict(built.classified["label"].value_counts().rows())
     polarities = dict(built.lexicon["polarity"].value_counts().rows())
     return {
-        "format": FORMAT,
+        "format": RUN_FORMAT,
         "lang": built.lang,
         "options": asdict(built.options),
         "versions": {
@@ -90,6 +146,7 @@ def describe_run(built: Build) -> dict[str, Any]:
             "labels": {label: labels.get(label, 0) for label in LABELS},
             "lexicon": {polarity: polarities.get(polarity, 0) for polarity in LABELS[2:]},
             "words": len(built.words),
+            "groups": 0 if built.group_sizes is None else len(built.group_sizes),
         },
     }
 

@@ -1,21 +1,31 @@
 """`lexibuild build`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.cli import options as o
+from lexibuild.cli.terminal import aligned
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.lexicon import MIN_CONFIDENCE
+
+if TYPE_CHECKING:
+    from lexibuild.report.folder import Findings
 
 
 def build(
     corpora: o.Corpora,
     lang: o.Lang,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    group_by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="Compare the groups that this column names, or 'file' for the files."
+        ),
+    ] = None,
     preset: o.PresetOption = Preset.DEFAULT,
     patterns: o.PatternFile = None,
     tagger: o.Tagger = None,
@@ -32,21 +42,46 @@ def build(
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
 ) -> None:
-    """Extract, classify and export in one go.
+    """Extract, classify and export in one go, and write a report.
 
     \b
-    Example:
+    Examples:
       lexibuild build reviews.csv --lang tr -o out
+      lexibuild build hotels.xlsx --lang en --group-by hotel -o out
     """
-    from lexibuild.pipeline import FILES, BuildOptions, build, save_build
     from lexibuild.corpus.reading import read_corpus
+    from lexibuild.pipeline import BuildOptions, build, save_build
+    from lexibuild.report.folder import FILES
     from lexibuild.tables.files import refuse_overwrite
 
     for name in FILES:
         refuse_overwrite(output / name, [*corpora, patterns, model, *(words or ())])
-    reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
-    extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir)
-    options = BuildOptions(
-        extraction, ClassifyOptions(preset, model, tuple(words or ()), embeddings), min_confidence
+    reading = CorpusOptions(
+        tuple(text_column or ()), label_column, label_map, rating_scale, encoding, group_by
     )
-    save_build(build(read_corpus(corpora, lang, reading), lang, options), output)
+    extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir)
+    classification = ClassifyOptions(preset, model, tuple(words or ()), embeddings)
+    options = BuildOptions(extraction, classification, min_confidence, group_by)
+    findings = save_build(build(read_corpus(corpora, lang, reading), lang, options), output)
+    print(_summary(findings, output))
+
+
+def _summary(findings: "Findings", output: Path) -> str:
+    from lexibuild.report.folder import GROUPS, LEXICON, REPORT
+
+    rows: list[tuple[str, str]] = []
+    for polarity, heading in (("negative", "Complaints"), ("positive", "Praise")):
+        rows += [("", ""), (heading, "" if findings.topics[polarity] else "none found")]
+        rows += [
+            (
+                f"  {topic.subject or '(no subject)'}",
+                ", ".join(f"{text} ({n:,})" for text, n in topic.phrases[:3]),
+            )
+            for topic in findings.topics[polarity]
+        ]
+    counts = findings.run["counts"]["lexicon"]
+    sizes = f"{counts['positive']:,} positive and {counts['negative']:,} negative phrases"
+    rows += [("", ""), ("Lexicon", f"{output / LEXICON} ({sizes})")]
+    if findings.groups is not None:
+        rows.append(("Groups", f"{output / GROUPS} ({len(findings.groups):,} findings)"))
+    return aligned([*rows, ("Report", str(output / REPORT))])
