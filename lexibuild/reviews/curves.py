@@ -24,13 +24,14 @@ class _Panel:
     column: str
     low: float = 0  # the values of `top` that it shows
     high: float = 100
+    logarithmic: bool = False
 
 
 _PANELS = (
     _Panel("Accuracy (%), up to 10% of the terms", "accuracy", high=10),
     _Panel("Accuracy (%), from 10% of the terms", "accuracy", low=10),
-    _Panel("Training reviews left empty (%)", "empty_train"),
-    _Panel("Test reviews left empty (%)", "empty_test"),
+    _Panel("Training reviews left empty (%)", "empty_train", logarithmic=True),
+    _Panel("Test reviews left empty (%)", "empty_test", logarithmic=True),
 )
 
 
@@ -74,8 +75,8 @@ def draw_curves(results: pl.DataFrame, grid: Mapping[str, Sequence[str]]) -> str
     width, height = 2 * _WIDTH, 2 * _HEIGHT + _LEGEND_LINE * (len(names) + 1)
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12"><title>Term selection</title>'
-        f'<rect width="{width}" height="{height}" fill="white"/>'
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12">'
+        f'<title>Term selection</title><rect width="{width}" height="{height}" fill="white"/>'
     )
     return "\n".join([head, *parts, "</svg>\n"])
 
@@ -87,10 +88,13 @@ def _draw(panel: _Panel, lines: list[_Line]) -> Iterator[str]:
     if not points:
         yield _text(middle, (_TOP + _BOTTOM) / 2, "The sweep has no values of top here.")
         return
-    x_ticks, y_ticks = (_ticks(min(values), max(values)) for values in zip(*points, strict=True))
+    xs, ys = zip(*points, strict=True)
+    x_ticks = _powers_of_ten(min(xs)) if panel.logarithmic else _ticks(min(xs), max(xs))
+    y_ticks = _ticks(min(ys), max(ys))
 
     def across(value: float) -> float:
-        return _LEFT + (_RIGHT - _LEFT) * (value - x_ticks[0]) / (x_ticks[-1] - x_ticks[0])
+        x, first, last = (math.log(v) if panel.logarithmic else v for v in (value, x_ticks[0], x_ticks[-1]))
+        return _LEFT + (_RIGHT - _LEFT) * (x - first) / (last - first)
 
     def up(value: float) -> float:
         return _BOTTOM - (_BOTTOM - _TOP) * (value - y_ticks[0]) / (y_ticks[-1] - y_ticks[0])
@@ -108,6 +112,10 @@ def _draw(panel: _Panel, lines: list[_Line]) -> Iterator[str]:
         for x, y in line:
             hint = f"<title>top {x:g}%: {y:.2f}%</title>"
             yield f'<circle cx="{across(x):.1f}" cy="{up(y):.1f}" r="2.2" fill="{colour}">{hint}</circle>'
+
+
+def _powers_of_ten(low: float) -> list[float]:
+    return [10.0**power for power in range(min(math.floor(math.log10(low)), 1), 3)]
 
 
 def _ticks(low: float, high: float) -> list[float]:

@@ -77,7 +77,7 @@ class ReviewModel:
         return self.classify(texts)["label"]
 
     def classify(self, texts: pl.Series) -> pl.DataFrame:
-        """Each text's `label`, its `confidence` if the model is calibrated, and its number of known `terms`."""
+        """Each text's `label`, its `confidence` (if calibrated) and its number of known `terms`."""
         texts = preprocess(texts, self.options.preprocessing)
         if self.dictionary is not None:
             texts = Speller(self.dictionary, self.options).correct(texts, self.dictionary)

@@ -18,6 +18,7 @@ from lexibuild.reviews.options import AUTO, Kernel, ReviewOptions, Svm
 COSTS = tuple(2.0**power for power in range(-5, 15))  # the paper's grid
 KERNEL_LIMIT = 20_000  # documents; their kernel matrix takes 3.2 GB
 _SETTLED = 1.005
+_PASSES, _SEARCH_PASSES = 1000, 300  # of LIBLINEAR over the documents
 
 # Coefficients, intercept, and the length of the weight vector.
 _Solution = tuple[Floats, float, float]
@@ -39,7 +40,7 @@ def fit_machines(
         path = _libsvm_path(kernel(vectors, vectors), positive, options, costs)
     solutions: list[_Solution] = []
     with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
-        # A huge C on classes that overlap ends at the solver's step limit, and then loses the search.
+        # A large C on classes that overlap ends at the solver's limit, with a usable solution.
         warnings.simplefilter("ignore", ConvergenceWarning)
         for solution in path:
             solutions.append(solution)
@@ -78,14 +79,23 @@ def _liblinear_path(
     typical_length: float,
 ) -> Iterator[_Solution]:
     loss = "squared_hinge" if options.svm is Svm.SQUARED else "hinge"
+    passes = _PASSES if len(costs) == 1 else _SEARCH_PASSES
     for cost in costs:
         # LIBLINEAR penalises the intercept, which LIBSVM does not; scaling it keeps that harmless on long
         # vectors. The tolerance is LIBLINEAR's own default.
         svm = LinearSVC(
-            C=cost, loss=loss, dual=True, tol=0.1, intercept_scaling=typical_length, random_state=0
+            C=cost,
+            loss=loss,
+            dual=True,
+            tol=0.1,
+            max_iter=passes,
+            intercept_scaling=typical_length,
+            random_state=0,
         )
         svm.fit(vectors, positive)
         yield svm.coef_[0], svm.intercept_[0], float(np.sqrt(np.square(svm.coef_).sum()))
+        if svm.n_iter_ >= passes:
+            return  # each doubling of C about doubles the passes needed, so no later cost would finish
 
 
 def _libsvm_path(
