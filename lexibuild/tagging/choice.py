@@ -8,6 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexibuild.errors import InputError
+from lexibuild.resources import shipped
+from lexibuild.tagging.stanza_tagger import load_stanza
 from lexibuild.tagging.tagger import UPOS, load_tagger
 from lexibuild.text.tokens import Tokens, tokenize
 
@@ -26,13 +29,24 @@ class Tagging:
 def choose_tagging(
     reviews: pl.DataFrame, lang: str, name: str | None, stanza_dir: Path | None = None
 ) -> Tagging:
-    """`name` is `builtin`, `none` or a model file. By default, a corpus's own tags come before the built-in ones."""
+    """`name` is `builtin`, `stanza`, `none` or a model file.
+
+    By default a corpus's own tags come first, then the built-in tagger, then Stanza.
+    """
+    if stanza_dir is not None:
+        if name not in (None, "stanza"):
+            raise InputError(f"--stanza-dir is for --tagger stanza, not --tagger {name}. Leave one out.")
+        name = "stanza"
     if name == "none":
         return Tagging(
             lang, lambda _, tokens: np.full(len(tokens.ids), UPOS.index("X"), np.uint8), has_tags=False
         )
     if name is None and "tags" in reviews.columns and not reviews["tags"].null_count():
         return Tagging(lang, _own_tags)
+    if name == "stanza" or (name is None and not shipped("models", f"{lang}-tagger.npz").exists()):
+        stanza = load_stanza(lang, stanza_dir)
+        stanza.prepare(reviews["text"])
+        return Tagging(lang, lambda part, tokens: stanza.tag(part["text"], tokens))
     tagger = load_tagger(lang, None if name in (None, "builtin") else Path(str(name)))
     return Tagging(lang, lambda _, tokens: tagger.tag(tokens))
 
