@@ -11,8 +11,10 @@ from lexibuild.lexicon.entries import select_entries
 from lexibuild.polarity.words import layered
 from lexibuild.text.keys import phrase_keys
 from recipes.corpora import CORPORA
-from recipes.priors import extraction
+from recipes.priors import extraction, refine_phrases
 
+# Lower than a user's default: a phrase that is polar but perhaps a fragment still helps to score a text.
+_MIN_CONFIDENCE = 0.4
 _COLUMNS = ("phrase", "key", "score", "confidence", "frequency")
 
 
@@ -20,7 +22,9 @@ def build_lexicon(data: Path, lang: str, cascade: Cascade, priors: Priors) -> pl
     """With no examples or variants: the corpora's sentences are not ours to pass on."""
     found = []
     for name in CORPORA[lang]:
-        entries = select_entries(classify(extraction(data, name).candidates, cascade, priors), lang)
+        entries = select_entries(
+            classify(extraction(data, name).candidates, cascade, priors), lang, _MIN_CONFIDENCE
+        )
         found.append(entries.with_columns(key=phrase_keys(entries["phrase"], lang)))
     merged = (
         pl.concat(table.select(_COLUMNS) for table in found)
@@ -36,4 +40,10 @@ def build_lexicon(data: Path, lang: str, cascade: Cascade, priors: Priors) -> pl
     )
     idioms = priors.knowledge.idioms.select("key", "score", phrase="word")
     lexicon = layered([merged, idioms]).select(_COLUMNS).sort("key")
+    refined = refine_phrases(data, priors.knowledge.words, lexicon, lang, None)
+    # Ratings may weigh an entry, but one that they would turn round is dropped. Neutral idioms stay neutral.
+    lexicon = lexicon.with_columns(refined=refined).filter(
+        (pl.col("score") == 0) | (pl.col("refined") * pl.col("score").sign() > 0.1)
+    )
+    lexicon = lexicon.with_columns(score=pl.col("refined") * pl.col("score").sign().abs()).drop("refined")
     return lexicon.with_columns(pl.col("score", "confidence").round(2))

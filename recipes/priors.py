@@ -32,7 +32,8 @@ _SENTENCE = 12  # tokens; a longer text's words each count for less
 _MAX_TOKENS = 300
 _SOURCE_WEIGHT = 12_000  # the most rows' worth that one rated corpus may have
 _SENTENCE_WEIGHT = 2.0  # a sentence's own label says more than its review's rating
-_WORD_PENALTY, _NEUTRAL_PENALTY, _DOMAIN_PENALTY, _TERM_PENALTY = 40.0, 250.0, 25.0, 4.0
+_WORD_PENALTY, _NEUTRAL_PENALTY, _PHRASE_PENALTY, _TERM_PENALTY = 20.0, 120.0, 20.0, 4.0
+_DOMAIN = 0.6  # the penalty on a domain's own weight, against that on the general one
 _FAINT = 0.08
 _BACKGROUND_COUNT = 3
 
@@ -127,33 +128,48 @@ def _can_be_polar(data: Path, lang: str) -> np.ndarray:
     return np.bincount(keyed.key, is_open & (roles == Role.NONE) | negating) > 0.6 * np.bincount(keyed.key)
 
 
-def _word_scores(data: Path, lang: str, without: str | None) -> pl.DataFrame:
-    """The word lists, corrected and extended by a regression that reads each text as the matcher does.
+def _corrections(
+    texts: Texts, matches: Matches, unit: np.ndarray, penalty: np.ndarray, without: str | None
+) -> np.ndarray:
+    """[unit] how to change each score, by a regression that reads every text as the matcher does.
 
-    Each word also has a weight for each domain. Those are thrown away, and take what is mere topic with them.
+    `unit` is [match]: which word or phrase it is, or -1 to leave it be. Each unit also has a weight for each
+    domain. Those are thrown away, and take what is mere topic with them.
     """
-    texts, lists = _texts(data, lang), word_lists(data, lang)
-    keys, matches = texts.keyed.keys, texts.matches
-    row, key = texts.keyed.tokens.text[matches.start], texts.keyed.key[matches.start]
-    domain = texts.table["domain"].rank("dense").to_numpy().astype(np.intp)
-    value, shape = _LOGIT * matches.factor * texts.damping[row], (len(domain), len(keys) * (domain.max() + 1))
-    features = sparse.csr_array(
-        (np.tile(value, 2), (np.tile(row, 2), np.concatenate([key, key + len(keys) * domain[row]]))), shape
+    row = texts.keyed.tokens.text[matches.start]
+    value = _LOGIT * matches.factor * texts.damping[row]
+    offset = np.bincount(row, value * matches.score, len(texts.table))
+    row, value, unit = row[unit >= 0], value[unit >= 0], unit[unit >= 0]
+    domain = texts.table["domain"].rank("dense").to_numpy().astype(np.intp)[row]
+    used, column = np.unique(np.concatenate([unit, unit + len(penalty) * domain]), return_inverse=True)
+    features = sparse.csr_array((np.tile(value, 2), (np.tile(row, 2), column)), (len(offset), len(used)))
+    general = used < len(penalty)
+    fitted = _fit(
+        texts, features, penalty[used % len(penalty)] * np.where(general, 1, _DOMAIN), offset, without
     )
-    scores = WordScores(lists)
-    prior, listed = scores.of(keys), scores.listed(keys)
-    penalty = np.full(shape[1], _DOMAIN_PENALTY)
-    penalty[: len(keys)] = np.where(listed == 0, _NEUTRAL_PENALTY, _WORD_PENALTY)
-    used = np.intersect1d(
-        features.indices, np.flatnonzero(np.tile(_can_be_polar(data, lang) | (prior != 0), domain.max() + 1))
-    )
-    change = np.zeros(shape[1])
-    offset = np.bincount(row, value * matches.score, len(domain))
-    change[used] = _fit(texts, features[:, used], penalty[used], offset, without)
+    return np.bincount(used[general], fitted[general], len(penalty))
 
-    learned = pl.DataFrame(
-        {"key": keys, "id": texts.keyed.key_hashes, "prior": prior, "change": change[: len(keys)]}
-    )
+
+def refine_phrases(
+    data: Path, words: pl.DataFrame, phrases: pl.DataFrame, lang: str, without: str | None
+) -> pl.Series:
+    """The phrases' scores, corrected by the ratings of the texts where they win their match."""
+    texts = _texts(data, lang)
+    matches = Matcher(load_language(lang), words, phrases).match(texts.keyed)
+    change = _corrections(texts, matches, matches.entry, np.full(len(phrases), _PHRASE_PENALTY), without)
+    return (phrases["score"] + change).clip(-1, 1)
+
+
+def _word_scores(data: Path, lang: str, without: str | None) -> pl.DataFrame:
+    """The word lists, corrected and extended by the ratings."""
+    texts, lists = _texts(data, lang), word_lists(data, lang)
+    keys, key, scores = texts.keyed.keys, texts.keyed.key[texts.matches.start], WordScores(lists)
+    prior, listed = scores.of(keys), scores.listed(keys)
+    free = _can_be_polar(data, lang) | (prior != 0)
+    penalty = np.where(listed == 0, _NEUTRAL_PENALTY, _WORD_PENALTY)
+    change = _corrections(texts, texts.matches, np.where(free[key], key, -1), penalty, without)
+
+    learned = pl.DataFrame({"key": keys, "id": texts.keyed.key_hashes, "prior": prior, "change": change})
     learned = learned.join(_common_words(data, lang), "id").select(
         "word",
         "key",

@@ -19,6 +19,8 @@ FEATURES = {
     "negative_matches": (_value <= -POLAR).sum().log1p(),
     "most_positive": _value.max().clip(0),
     "most_negative": _value.min().clip(None, 0),
+    "strong": _value.filter(_value.abs() > 0.55).sum().tanh(),
+    "last": _value.filter(_value.abs() >= POLAR).last().fill_null(0),
     "reversed": (_value * pl.col("score") < 0).sum().log1p(),
 }
 
@@ -65,5 +67,6 @@ def opinion_features(
         clauses.drop("start")
         .join(matches.rename({"row": "sentence"}), "sentence")
         .filter(pl.col("start").is_between("first", "last", closed="left"))
+        .sort("row", "start")
     )
     return np.hstack([lexicon_features(inside, len(clauses)), sentences[clauses["sentence"].to_numpy()]])

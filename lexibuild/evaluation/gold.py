@@ -10,6 +10,7 @@ from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.reading import read_labelled
 from lexibuild.corpus.semeval import read_semeval
 from lexibuild.errors import InputError
+from lexibuild.text.mismatch import refuse_other_language
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def read_gold(path: Path, lang: str, options: CorpusOptions) -> Gold:
             f"{path}: evaluation needs both positive and negative rows. "
             "Give labelled data, or name the column with --label-column."
         )
+    refuse_other_language(gold.sentences["text"], lang)
     return gold
 
 

@@ -1,10 +1,8 @@
-"""A corpus as tagged chunks, kept on disk between the two passes over it."""
+"""A corpus as tagged chunks."""
 
-import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -19,7 +17,7 @@ from lexibuild.text.language import Language
 
 @dataclass(frozen=True)
 class Chunk:
-    reviews: pl.DataFrame
+    reviews: pl.DataFrame  # `row` in the corpus, and `label`
     keyed: Keyed
     tags: NDArray[np.uint8]  # [token]
     forms: pl.Series  # [word] in lower case
@@ -29,14 +27,6 @@ class Chunk:
     def form_hashes(self) -> Hashes:
         """[token] the hash of its lower-case spelling."""
         return hash_strings(self.forms)[self.keyed.tokens.ids]
-
-    def save(self, path: Path) -> None:
-        path.write_bytes(pickle.dumps(self, protocol=5))
-
-    @staticmethod
-    def load(path: Path) -> "Chunk":
-        """Only for what `save` wrote in this run's private folder."""
-        return pickle.loads(path.read_bytes())
 
 
 def split_reviews(reviews: pl.DataFrame, chunk_bytes: int, jobs: int) -> list[pl.DataFrame]:

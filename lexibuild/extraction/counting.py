@@ -1,38 +1,30 @@
-"""Exact counts of hashes, from chunks that spill to disk and merge a range at a time."""
+"""Exact counts of hashes, from chunks that merge a range at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexibuild.text.hashing import Hashes, HashTable, count_sorted
 
-_RANGE = 3_000_000  # hashes merged at once
+_RANGE = 1_000_000  # hashes merged at once
 
 
-def spill(hashes: Iterable[Hashes], path: Path) -> None:
+def sort_all(hashes: Iterable[Hashes]) -> Hashes:
     merged = np.concatenate([np.empty(0, np.uint64), *hashes])
     merged.sort()
-    np.save(path, merged)
+    return merged
 
 
-def merge(paths: Sequence[Path], min_count: int, pool: Executor) -> HashTable:
-    """The count of every hash that the files hold at least `min_count` times in all."""
-    ranges = sum(path.stat().st_size for path in paths) // (8 * _RANGE) + 1
+def merge(parts: Sequence[Callable[[], Hashes]], min_count: int, pool: Executor) -> HashTable:
+    """The count of every hash that the sorted parts hold at least `min_count` times in all."""
+    ranges = sum(len(part()) for part in parts) // _RANGE + 1
     bounds = np.array([2**64 * n // ranges for n in range(ranges)], np.uint64)
-    # [file][range + 1] where each range of hash values begins
-    cuts = []
-    for path in paths:
-        hashes = np.load(path, mmap_mode="r")
-        cuts.append([*np.searchsorted(hashes, bounds), len(hashes)])
+    cuts = [[*np.searchsorted(part(), bounds), None] for part in parts]  # [part][range] where it begins
 
     def count(n: int) -> tuple[Hashes, NDArray[np.int32]]:
-        merged = np.concatenate(
-            [np.load(path, mmap_mode="r")[cut[n] : cut[n + 1]] for path, cut in zip(paths, cuts, strict=True)]
-        )
-        merged.sort()
+        merged = sort_all(part()[cut[n] : cut[n + 1]] for part, cut in zip(parts, cuts, strict=True))
         # A hash that equals the one `lag` places on is frequent; this drops the rare ones before counting.
         lag = min_count - 1
         frequent = merged[lag:][merged[lag:] == merged[: max(len(merged) - lag, 0)]]

@@ -2,8 +2,9 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ from lexibuild.extraction.examples import sentences
 from lexibuild.extraction.occurrences import Plan, events, merge_tallies, tally
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.extraction.patterns import MAX_WORDS, Patterns, compile_patterns
+from lexibuild.extraction.store import keep
 from lexibuild.extraction.vocabulary import Vocabulary, count_words, describe_words, merge_words
 from lexibuild.progress import track
 from lexibuild.resources import shipped
@@ -29,10 +31,12 @@ from lexibuild.text.hashing import HashTable, hash_ngrams
 from lexibuild.text.keyed import key_tokens
 from lexibuild.text.keys import lower, phrase_keys
 from lexibuild.text.language import Language, load_language, overlay
+from lexibuild.text.mismatch import refuse_other_language
 
 log = logging.getLogger(__name__)
 
 _SMALL_CORPUS, _LARGE_CORPUS = 20_000, 1_000_000  # words
+_IN_MEMORY = 40_000_000  # bytes of text; a larger corpus waits on disk between the passes
 _IDIOM_ASSOCIATION = 0.45
 _UNTAGGED_ASSOCIATION = 0.15
 
@@ -64,33 +68,35 @@ def extract(
     """Propose candidates from `Corpus.reviews`, or measure the given `phrases` in their order."""
     language = _language(lang, options)
     lang, patterns = language.code, compile_patterns(language)
+    refuse_other_language(reviews["text"], lang)
     tagging = choose_tagging(reviews, lang, options.tagger, options.stanza_dir)
     given = None if phrases is None else _given(phrases, lang)
     plan = _plan(language, patterns, options, tagging.has_tags, given)
     jobs = options.jobs or min(os.cpu_count() or 1, 8)
     slices = split_reviews(reviews.with_row_index("row"), options.chunk_bytes, jobs)
 
-    with TemporaryDirectory(prefix="lexibuild-") as folder, ThreadPoolExecutor(jobs) as pool:
-        paths = [Path(folder, f"{number}.npy") for number in range(len(slices))]
+    with TemporaryDirectory(prefix="lexibuild-") as folder, _threads(jobs) as pool:
+        disk = Path(folder) if reviews["text"].estimated_size() > _IN_MEMORY else None
+        chunks, hashes = {}, {}
 
-        def first_pass(part: pl.DataFrame, path: Path) -> pl.DataFrame:
-            tokens, tags = tagging.apply(part)
+        def first_pass(number: int) -> pl.DataFrame:
+            tokens, tags = tagging.apply(slices[number])
             keyed = key_tokens(tokens, lang)
-            chunk = Chunk(part, keyed, tags, lower(tokens.words, lang), patterns.match(keyed, tags))
-            chunk.save(path.with_suffix(".chunk"))
-            counting.spill(events(chunk, plan), path)
+            about = slices[number].select("row", "label")
+            chunk = Chunk(about, keyed, tags, lower(tokens.words, lang), patterns.match(keyed, tags))
+            chunks[number] = keep(chunk, disk)
+            hashes[number] = keep(counting.sort_all(events(chunk, plan)), disk)
             return count_words(chunk, plan.identities(chunk), language)
 
-        words = track(pool.map(first_pass, slices, paths), len(paths), "Tagging and counting")
+        numbers = range(len(slices))
+        words = track(pool.map(first_pass, numbers), len(slices), "Tagging and counting")
         vocabulary = describe_words(_fold(words, merge_words))
         if not vocabulary.size:
             raise InputError("The corpus holds no words. Name the right column with --text-column.")
         min_count = 1 if given is not None else options.min_count or _min_count(vocabulary, options.preset)
-        counts = counting.merge(paths, min_count, pool)
-        tallies = pool.map(
-            lambda path: tally(Chunk.load(path.with_suffix(".chunk")), plan, counts, vocabulary), paths
-        )
-        merged = _fold(track(tallies, len(paths), "Measuring candidates"), merge_tallies)
+        counts = counting.merge([hashes.pop(number) for number in numbers], min_count, pool)
+        tallies = pool.map(lambda number: tally(chunks.pop(number)(), plan, counts, vocabulary), numbers)
+        merged = _fold(track(tallies, len(slices), "Measuring candidates"), merge_tallies)
 
     table = describe_candidates(merged, plan, patterns.names, vocabulary, reviews)
     if given is None:
@@ -110,6 +116,16 @@ def extract(
     return Extraction(
         candidates, vocabulary, min_count, pattern_counts, reviews, table["id"], merged.examples
     )
+
+
+@contextmanager
+def _threads(jobs: int) -> Iterator[ThreadPoolExecutor]:
+    """NumPy and Polars release the interpreter's lock. After an error or Ctrl-C, waiting chunks are dropped."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _min_count(vocabulary: Vocabulary, preset: Preset) -> int:

@@ -7,6 +7,7 @@ from lexibuild.corpus.cleaning import clean
 from lexibuild.polarity.matcher import Matcher
 from lexibuild.progress import track
 from lexibuild.text.keyed import key_texts
+from lexibuild.text.mismatch import refuse_other_language
 
 NEUTRAL_BAND = 0.25  # a total nearer to 0 than this is no opinion
 _BATCH_BYTES = 8_000_000
@@ -41,6 +42,7 @@ def polarity_of(totals: np.ndarray) -> np.ndarray:
 def score_texts(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     """`polarity`, `score` (-1 to 1) and `matches` for each text."""
     texts = clean(texts.fill_null(""))
+    refuse_other_language(texts, matcher.language.code)
     batches = texts.to_frame("text").with_columns(
         batch=texts.str.len_bytes().cast(pl.Int64).cum_sum() // _BATCH_BYTES
     )

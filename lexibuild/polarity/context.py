@@ -28,7 +28,8 @@ class Role(IntEnum):
     SCOPE_ENDS = 9
     INERT = 10
     FILLERS = 11
-    WISHES_AFTER = 12
+    ASIDES = 12
+    WISHES_AFTER = 13
 
 
 Roles = NDArray[np.int8]

@@ -15,10 +15,10 @@ from lexibuild.text.language import Language
 POLAR = (
     0.25  # a weaker score is a hint: it neither uses up a negator nor keeps a phrase from matching across it
 )
-_BARE = -0.25  # a negator or a wish with nothing polar in its reach
+_BARE = -0.25  # a negator with nothing polar in its reach
 _NEGATOR_REACH = 4
 _NEGATOR_AFTER_REACH = 2
-_WISH_REACH = 4
+_WISH_REACH = 3
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,13 @@ class Matcher:
         operators, roles = find_operators(keyed, self.language)
         self._add_suffix_roles(keyed, key_scores, roles)
         silent, _ = operators.tokens()
-        turning = among(
-            roles, Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER, Role.WISHES_BEFORE, Role.WISHES_AFTER
-        )
+        negating = among(roles, Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER)
+        # These keep their own score whatever stands near them, and are no operator's object.
+        turning = negating | among(roles, Role.WISHES_BEFORE, Role.WISHES_AFTER, Role.ASIDES)
         score[silent] = 0
-        bare = (roles != Role.NONE) & turning & (score == 0) & ~keyed.marked("+neg")
+        bare = negating & (score == 0) & ~keyed.marked("+neg")
         bare[silent] = False
-        bare[operators.start] = turning[operators.start]
+        bare[operators.start] = negating[operators.start]
         score[bare] = _BARE
 
         end, entry = np.arange(1, len(score) + 1), np.full(len(score), -1)

@@ -73,7 +73,11 @@ def overlay(language: Language, path: Path) -> Language:
 def _parse(path: Path) -> dict[str, list[Line]]:
     sections: dict[str, list[Line]] = {}
     section = "patterns"
-    for number, raw in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+    try:
+        content = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: a pattern file must be UTF-8. Save it as that.") from None
+    for number, raw in enumerate(content.splitlines(), 1):
         text, place = re.sub(r"(^|\s)#.*", "", raw).strip(), f"{path}, line {number}"
         if not text:
             continue
