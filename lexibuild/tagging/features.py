@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibuild.tagging.spelling import SHAPES, Spelling
-from lexibuild.text.hashing import Hashes, extend
+from lexibuild.tagging.spelling import SHAPES, Spelling, multipliers
+from lexibuild.text.hashing import Hashes
 
 REACH = 2  # tokens seen on each side
 WINDOW = (-1, 0, 1)  # the words that the first pass scores
 SHAPE_WINDOWS = len(SHAPES) ** len(WINDOW)
 SLOT_BITS = 20
+
+_SALTS = multipliers(32, family=1)
+_OTHER_WORD, _NEAR_TAG, _FAR_TAG = multipliers(3, family=2)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ def word_features(spelling: Spelling) -> tuple[list[Hashes], list[Hashes]]:
     """[feature][word] what speaks of a word's own tag, and the part that speaks of its neighbours' too."""
     outward = [spelling.plain, *spelling.suffixes[1:3]]
     inward = [spelling.exact, spelling.kinds, spelling.length, spelling.suffixes[0], *spelling.suffixes[3:]]
-    features = _tell_apart(outward + inward + spelling.prefixes)
+    # Inner trigrams are not told apart: one means the same wherever it stands.
+    features = _tell_apart(outward + inward + spelling.prefixes) + spelling.inner
     return features, features[: len(outward)]
 
 
@@ -46,21 +50,20 @@ def pair_slots(stream: Stream, tags: NDArray[np.uint8], places: NDArray[np.intp]
 
     `tags` holds the first pass's choice for each place.
     """
-    around = {step: places + step for step in range(-REACH, REACH + 1)}
-    word = {step: stream.spelling.plain.take(stream.words.take(at)) for step, at in around.items()}
-    tag = {step: tags.take(at).astype(np.uint64) for step, at in around.items() if step}
-    both, earlier, later = (tag[near] * np.uint64(32) + tag[far] for near, far in [(-1, 1), (-1, -2), (1, 2)])
-    pairs = [
-        *((word[0], other) for other in (tag[-1], tag[1], both, later, word[-1], word[1])),
-        (word[-1], tag[-2]),
-        (word[-1], tag[1]),
-        (word[1], tag[2]),
+    words = [
+        stream.spelling.plain.take(stream.words.take(places + step)) for step in range(-REACH, REACH + 1)
     ]
-    alone = [tag[-1], tag[1], both, earlier, later, *word.values()]
-    features = _tell_apart(alone + [extend(*pair) for pair in pairs])
-    return [(feature >> np.uint64(64 - SLOT_BITS)).view(np.intp) for feature in features]
+    _, before, word, after, _ = words
+    left, right = (tags.take(places + step).astype(np.uint64) for step in (-1, 1))
+    both = left * _NEAR_TAG + right * _FAR_TAG
+    earlier = left * _NEAR_TAG + tags.take(places - 2) * _FAR_TAG
+    later = right * _NEAR_TAG + tags.take(places + 2) * _FAR_TAG
+    with_word = [left, right, both, later, before * _OTHER_WORD, after * _OTHER_WORD]
+    features = [*words, left, right, both, earlier, later, before + earlier, after + later, before + both]
+    features += [word + other for other in with_word]
+    return [(feature >> np.uint64(64 - SLOT_BITS)).view(np.intp) for feature in _tell_apart(features)]
 
 
 def _tell_apart(features: list[Hashes]) -> list[Hashes]:
     """The same value of two features must not have the same hash."""
-    return [extend(feature, np.full(1, number, np.uint64)) for number, feature in enumerate(features)]
+    return [(feature + salt) * salt for feature, salt in zip(features, _SALTS, strict=False)]

@@ -7,6 +7,8 @@ must not change its answers when someone edits a language file.
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
+from operator import mul
 
 import numpy as np
 import polars as pl
@@ -14,15 +16,22 @@ from numpy.typing import NDArray
 
 from lexibuild.text.hashing import Hashes, extend
 
-LONGEST_AFFIX = 6
 SHAPES = EDGE, LOWER, TITLE, UPPER, NUMBER, MARK = range(6)
+
+
+def multipliers(count: int, family: int = 0) -> Hashes:
+    """Fixed odd numbers that look random. The top bits of a product with one are a good hash."""
+    numbers = np.arange(1, count + 1, dtype=np.uint64)
+    return extend(extend(numbers, np.full(count, family, np.uint64)), numbers) | np.uint64(1)
+
 
 _SMALL, _CAPITAL, _DIGIT, _APOSTROPHE, _HYPHEN, _DOT, _OTHER = (1 << bit for bit in range(7))
 _KINDS = {"'": _APOSTROPHE, "-": _HYPHEN, ".": _DOT}
 _TWINS = {"ı": "i", "’": "'", "`": "'", "´": "'"}
-_LONGEST_WORD = 32
-# [place] what a character there is multiplied by in the hash of its word
-_MULTIPLIERS = extend(np.arange(1, _LONGEST_WORD + 1, dtype=np.uint64), np.ones(1, np.uint64)) | np.uint64(1)
+_LONGEST_AFFIX = 6
+_INNER = range(2, 10)  # where inner trigrams start
+# [place] what a character there is multiplied by in the hash of its word; later places share the last
+_MULTIPLIERS = multipliers(32)
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Spelling:
     plain: Hashes  # that, without accents or stretched letters
     prefixes: list[Hashes]  # [length - 1] the start of the plain word
     suffixes: list[Hashes]  # [length - 1] its end
+    inner: list[Hashes]  # trigrams between, where Turkish keeps tense and negation; 0 past the end
     kinds: Hashes  # which kinds of character it holds, and which comes first
     length: Hashes
     shape: NDArray[np.uint8]  # one of SHAPES
@@ -47,7 +57,7 @@ def spell(words: pl.Series) -> Spelling:
     starts = np.cumsum(sizes) - sizes
 
     used = np.flatnonzero(np.bincount(points))
-    table = np.zeros((3, used[-1] + 1), np.uint32)  # [lower case, plain, kind; code point]
+    table = np.zeros((3, used[-1] + 1), np.uint64)  # [lower case, plain, kind; code point]
     table[:, used] = np.array([_describe(chr(point)) for point in used]).T
     lower, plain, kind = (row.take(points) for row in table)  # [character]
     kinds, first = np.bitwise_or.reduceat(kind, starts), kind[starts]
@@ -62,10 +72,12 @@ def spell(words: pl.Series) -> Spelling:
     sizes = np.diff(starts, append=len(plain))
     closes = starts + sizes - 1
 
-    prefixes, suffixes = [np.zeros(len(starts), np.uint64)], [np.zeros(len(starts), np.uint64)]
-    for length in range(LONGEST_AFFIX):  # past its end, a short word repeats a line end
-        prefixes.append(extend(prefixes[-1], plain[np.minimum(starts + length, closes)]))
-        suffixes.append(extend(suffixes[-1], plain[np.maximum(closes - 1 - length, starts - 1)]))
+    # [place][word] characters from either end; past its other end, a word repeats a line end
+    heads = [plain.take(np.minimum(starts + place, closes)) for place in range(_INNER.stop + 2)]
+    tails = [plain.take(np.maximum(closes - 1 - place, starts - 1)) for place in range(_LONGEST_AFFIX)]
+    inner = [
+        sum(map(mul, heads[place : place + 3], _MULTIPLIERS)) * (heads[place + 2] > 0) for place in _INNER
+    ]
     shape = np.select(
         [kinds == 0, first == _DIGIT, first == _CAPITAL, kinds & (_SMALL | _CAPITAL) > 0],
         [EDGE, NUMBER, np.where(kinds & _SMALL, TITLE, UPPER), LOWER],
@@ -74,15 +86,16 @@ def spell(words: pl.Series) -> Spelling:
     return Spelling(
         exact=exact,
         plain=_hash_words(plain, starts, sizes),
-        prefixes=prefixes[1:],
-        suffixes=suffixes[1:],
-        kinds=(kinds | first << 8).astype(np.uint64),
+        prefixes=list(accumulate(map(mul, heads[:_LONGEST_AFFIX], _MULTIPLIERS))),
+        suffixes=list(accumulate(map(mul, tails, _MULTIPLIERS))),
+        inner=inner,
+        kinds=kinds | first << 8,
         length=np.minimum(sizes, 12).astype(np.uint64),
         shape=shape.astype(np.uint8),
     )
 
 
-def _hash_words(points: NDArray[np.uint32], starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Hashes:
+def _hash_words(points: NDArray[np.uint64], starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Hashes:
     place = np.arange(len(points)) - np.repeat(starts, sizes)  # [character] its place in its word
     return np.add.reduceat(_MULTIPLIERS.take(place, mode="clip") * points, starts)
 
@@ -95,7 +108,7 @@ def _describe(character: str) -> tuple[int, int, int]:
     if character.isdigit():
         return ord("0"), ord("0"), _DIGIT
     lower = character.lower()[0]
-    base, *marks = unicodedata.normalize("NFD", lower)
+    base, *marks = list(unicodedata.normalize("NFD", lower))
     plain = _TWINS.get(lower) or (base if all(map(unicodedata.combining, marks)) else lower)
     if character.isalpha():
         return ord(lower), ord(plain), _CAPITAL if character.isupper() else _SMALL

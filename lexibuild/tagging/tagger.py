@@ -28,16 +28,17 @@ from lexibuild.tagging.features import (
     word_features,
 )
 from lexibuild.tagging.spelling import spell
-from lexibuild.text.hashing import Hashes, HashIndex
+from lexibuild.text.hashing import Hashes, HashTable
 from lexibuild.text.language import language_code
 from lexibuild.text.tokens import Tokens
 
 FORMAT = 1
 UNIT = 40  # a weight of 1.0, as an integer
-DOUBT = UNIT  # a lead below this goes to the second pass
+DOUBT = 48  # a lead below this goes to the second pass
 NO_TAG = len(UPOS)
 PAIR_WEIGHTS = 2**SLOT_BITS + len(UPOS)
 _BLOCK = 8192  # rows that stay in the processor's cache
+_TAG_BITS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +49,33 @@ class Table:
     weights: NDArray[np.int8]  # [feature, tag]
 
     @cached_property
-    def _lookup(self) -> tuple[HashIndex, NDArray[np.int8]]:
-        return HashIndex(self.features), np.pad(self.weights, [(0, 1), (0, 0)])
+    def _lookup(self) -> HashTable:
+        return HashTable(self.features, _against_last(self.weights))
 
     def score(self, features: list[Hashes]) -> NDArray[np.int16]:
-        """[word, tag] the sum of the weights of each word's features."""
-        index, weights = self._lookup
-        scores = np.zeros((len(features[0]), len(UPOS)), np.int16)
+        """[word, tag but the last] the sum of the weights of each word's features."""
+        scores = np.zeros((len(features[0]), len(UPOS) - 1), np.int16)
         for start in range(0, len(scores), _BLOCK):
             block = slice(start, start + _BLOCK)
             for feature in features:
-                scores[block] += weights.take(index.find(feature[block]), axis=0)
+                scores[block] += self._lookup[feature[block]]
         return scores
+
+
+def _against_last(weights: NDArray[np.integer]) -> NDArray[np.int16]:
+    """Only differences between tags matter, and NumPy copies rows of 32 bytes much faster than rows of 34."""
+    return np.subtract(weights[:, :-1], weights[:, -1:], dtype=np.int16, order="C")
+
+
+def _two_best(scores: NDArray[np.int16]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """[row] the two highest scores, each with its tag in the low bits. `argmax` is slow on short rows."""
+    best = np.full(len(scores), len(UPOS) - 1, np.int32)
+    second = np.full(len(scores), np.iinfo(np.int32).min, np.int32)
+    for tag, column in enumerate(scores.T):
+        marked = column.astype(np.int32) << _TAG_BITS | tag
+        np.maximum(second, np.minimum(best, marked), out=second)
+        np.maximum(best, marked, out=best)
+    return best, second
 
 
 @dataclass(frozen=True)
@@ -69,6 +85,10 @@ class Choices:
     best: NDArray[np.uint8]
     second: NDArray[np.uint8]
     lead: NDArray[np.int16]  # of the best tag over the second
+
+    @classmethod
+    def blank(cls, size: int) -> "Choices":
+        return cls(np.full(size, NO_TAG, np.uint8), np.full(size, NO_TAG, np.uint8), np.zeros(size, np.int16))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,19 +101,16 @@ class FirstPass:
     def choose(self, stream: Stream) -> Choices:
         own, outward = word_features(stream.spelling)
         tables = {-1: self.before.score(outward), 0: self.own.score(own), 1: self.after.score(outward)}
-        size = len(stream.words)
-        choices = Choices(np.zeros(size, np.uint8), np.zeros(size, np.uint8), np.zeros(size, np.int16))
+        shapes, size = _against_last(self.shapes), len(stream.words)
+        choices = Choices.blank(size)
         for start in range(REACH, size - REACH, _BLOCK):
             block = slice(start, min(start + _BLOCK, size - REACH))
-            scores = self.shapes.take(stream.shapes[block], axis=0)  # [place, tag]
+            scores = shapes.take(stream.shapes[block], axis=0)  # [place, tag but the last]
             for step, table in tables.items():
                 scores += table.take(stream.words[block.start + step : block.stop + step], axis=0)
-            flat, rows = scores.ravel(), np.arange(0, scores.size, len(UPOS))
-            choices.best[block] = best = scores.argmax(axis=1)
-            top = flat[rows + best]
-            flat[rows + best] = np.iinfo(np.int16).min
-            choices.second[block] = second = scores.argmax(axis=1)
-            choices.lead[block] = top - flat[rows + second]
+            best, second = _two_best(scores)
+            choices.best[block], choices.second[block] = best & 2**_TAG_BITS - 1, second & 2**_TAG_BITS - 1
+            choices.lead[block] = (best >> _TAG_BITS) - (second >> _TAG_BITS)
         choices.best[stream.words == len(stream.spelling.shape) - 1] = NO_TAG
         return choices
 
@@ -133,9 +150,8 @@ class Tagger:
         for name in ("before", "own", "after"):
             table = getattr(self.first, name)
             arrays |= {f"{name}_features": table.features, f"{name}_weights": table.weights}
-        # Not compressed: unpacking would take longer than tagging a small corpus.
         with whole_file(path) as temporary, temporary.open("wb") as file:
-            np.savez(file, allow_pickle=False, **arrays)
+            np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def load_tagger(lang: str, path: Path | None = None) -> Tagger:

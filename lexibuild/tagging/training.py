@@ -1,6 +1,7 @@
 """Fit the tagger's two passes to tagged sentences."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -18,23 +19,29 @@ from lexibuild.tagging.tagger import DOUBT, PAIR_WEIGHTS, UNIT, Choices, FirstPa
 from lexibuild.tagging.treebank import as_tokens
 from lexibuild.text.language import language_code
 
-_FOLDS = 4
-_FAINT = 2  # a feature with no weight above this is dropped
+_FEWEST_TAGS = 3
+_FOLDS = 3
+_LOSSES = ("hinge", "squared_hinge")  # the first suits Turkish treebanks, the second English ones
+# A feature's value where it is present. One with a lower value is penalised more, and so trusted less.
+_NEIGHBOUR, _TRIGRAM = 0.75, 0.8
+_FAINT = 1  # a feature with no weight above this is dropped
 _UNSEEN_TAG = -8000  # the bias of a tag that the treebank lacks: no sum of weights outdoes it
 
 
-def train_tagger(sentences: pl.DataFrame, lang: str) -> Tagger:
-    """Fit to lists of `words` and `tags`. Keep sentences that resemble each other next to each other."""
+def train_tagger(sentences: pl.DataFrame, lang: str, losses: Sequence[str] = _LOSSES) -> Tagger:
+    """Fit to lists of `words` and `tags`, with the SVM loss that does best on held-out sentences."""
     tokens, gold = as_tokens(sentences)
-    if len(np.unique(gold)) < 3:
+    if len(np.unique(gold)) < _FEWEST_TAGS:
         raise InputError("These sentences use fewer than three tags. Train on a larger treebank.")
     stream = make_stream(spell(tokens.words), tokens.ids, tokens.sentence)
-    first = _fit_first(stream, stream.places, gold)
-    choices = _held_out_choices(stream, gold, tokens.sentence * np.int64(_FOLDS) // len(sentences), first)
-    return Tagger(language_code(lang), first, *_fit_second(stream, choices, gold))
+    fold = tokens.sentence * np.int64(_FOLDS) // len(sentences)
+    trials = {loss: _held_out_choices(stream, gold, fold, loss) for loss in losses}
+    loss = max(trials, key=lambda loss: np.sum(trials[loss].best[stream.places] == gold))
+    first = _fit_first(stream, stream.places, gold, loss)
+    return Tagger(language_code(lang), first, *_fit_second(stream, trials[loss], gold))
 
 
-def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8]) -> FirstPass:
+def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8], loss: str) -> FirstPass:
     own, outward = word_features(stream.spelling)
     known, blocks = [], []
     for step in WINDOW:
@@ -43,11 +50,15 @@ def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8]
         known.append(features)
         blocks.append(_indicators(columns[stream.words[places + step]], len(features)))
     blocks.append(_indicators(stream.shapes[places, None], SHAPE_WINDOWS))
+    trust = np.where(np.isin(known[1], stream.spelling.inner), _TRIGRAM, 1.0) * (known[1] > 0)
+    neighbour = np.full(len(known[0]), _NEIGHBOUR)
+    values = np.concatenate([neighbour, trust, neighbour, np.ones(SHAPE_WINDOWS)])
+    matrix = sparse.hstack(blocks) @ sparse.diags(values)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = LinearSVC(C=0.1, dual=True, tol=0.3, random_state=0).fit(sparse.hstack(blocks), gold)
+        model = LinearSVC(C=0.2, loss=loss, dual=True, tol=0.5, max_iter=40, random_state=0).fit(matrix, gold)
 
     weights = np.zeros((model.n_features_in_, len(UPOS)), np.int8)  # [feature, tag]
-    weights[:, model.classes_] = _round(model.coef_.T)
+    weights[:, model.classes_] = _round(model.coef_.T * values[:, None])
     bias = np.full(len(UPOS), _UNSEEN_TAG, np.int16)
     bias[model.classes_] = np.rint(model.intercept_ * UNIT)
     *parts, shapes = np.split(weights, np.cumsum([len(features) for features in known]))
@@ -55,14 +66,12 @@ def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8]
     return FirstPass(before, itself, after, shapes + bias)
 
 
-def _held_out_choices(
-    stream: Stream, gold: NDArray[np.uint8], fold: NDArray[np.int64], first: FirstPass
-) -> Choices:
+def _held_out_choices(stream: Stream, gold: NDArray[np.uint8], fold: NDArray[np.int64], loss: str) -> Choices:
     """The first pass's choices on sentences that it was not fitted to: the errors for the second to learn."""
-    choices = first.choose(stream)
+    choices = Choices.blank(len(stream.words))
     for held in (fold == number for number in range(_FOLDS)):
-        if len(np.unique(gold[~held])) >= 3:
-            blind = _fit_first(stream, stream.places[~held], gold[~held]).choose(stream)
+        if len(np.unique(gold[~held])) >= _FEWEST_TAGS:
+            blind = _fit_first(stream, stream.places[~held], gold[~held], loss).choose(stream)
             places = stream.places[held]
             choices.best[places] = blind.best[places]
             choices.second[places] = blind.second[places]
