@@ -11,6 +11,7 @@ import polars as pl
 from scipy.stats import kendalltau
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
+from benchmarks.markdown import print_table
 from lexibuild.cascade.classify import classify
 from lexibuild.cascade.features import load_priors, phrase_features
 from lexibuild.cascade.fitting import stage_targets
@@ -24,13 +25,6 @@ from lexibuild.polarity.wordlists import read_word_list
 from recipes.cascades import fit_default, measured
 from recipes.corpora import CORPORA, labelled_sentences, sst_constituents
 from recipes.priors import fit_priors
-
-
-def table(header: list[str], rows: list[list[object]]) -> None:
-    print(
-        "\n".join(f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *rows]),
-        end="\n\n",
-    )
 
 
 def percent(*values: float) -> str:
@@ -71,7 +65,7 @@ def sentences(golds: dict[str, Gold], subsets: tuple[str, ...]) -> None:
             if r["features"] == "words+lexicon"
         ]
         print(f"{lang}: a phrase matches in {percent(figures['phrase_coverage'])}%.", *slot3)
-    table(
+    print_table(
         ["sentences", "n", "majority", "words", "words + lexicon", "macro-F1", "rule only", "gain, binary"],
         rows,
     )
@@ -121,7 +115,9 @@ def cascades(data: Path, leave_out: bool) -> None:
                 np.vstack(probabilities),
             )
         )
-    table(["cascade", "n", "well-formed", "subjective", "pos/neg", "three-way", "calibration error"], rows)
+    print_table(
+        ["cascade", "n", "well-formed", "subjective", "pos/neg", "three-way", "calibration error"], rows
+    )
 
 
 def bare(phrases: pl.Series, lang: str) -> pl.DataFrame:
@@ -164,7 +160,7 @@ def human_phrases(data: Path, hisnet: Path | None) -> None:
             rows.append(
                 [f"HisNet, {len(entries):,} polar phrases: balanced accuracy, {name}", percent(np.mean(both))]
             )
-    table(["measure", "figure"], rows)
+    print_table(["measure", "figure"], rows)
 
 
 def main() -> None:
