@@ -129,7 +129,7 @@ def fit_cascade(
         if three_way:
             groups = tuple(dict.fromkeys(groups + design.groups[2]))
         used = [names.index(name) for group in groups if group != TERMS for name in members(group, names)]
-        dense = examples.dense.to_numpy()[np.ix_(rows, used)].astype(np.float64)
+        dense = examples.dense.to_numpy()[:, used][rows].astype(np.float64)
         terms = matrix[rows]
         present = np.unique(terms.indices) if TERMS in groups else np.empty(0, np.intp)
         block, unscale = _blocks(dense, examples.evidence[rows])
@@ -166,13 +166,14 @@ def members(group: str, names: Sequence[str]) -> list[str]:
 def _blocks(
     dense: NDArray[np.float64], evidence: NDArray[np.int8]
 ) -> tuple[sparse.csr_array, NDArray[np.float64]]:
-    """The dense features as they are fitted, and [evidence, feature + 1, column] the way back to coefficients.
+    """The dense features as fitted, and [evidence, feature + 1, column] the way back to coefficients.
 
-    They are standardised, and stand once for all rows and, if evidence is of several kinds, once more for each.
-    A kind with few rows or none thus takes the others' coefficients.
+    They are standardised, and stand once for all rows and, if evidence is of several kinds, once more for
+    each. A kind with few rows or none thus takes the others' coefficients.
     """
     mean, spread = dense.mean(axis=0), np.maximum(dense.std(axis=0), 0.1)
-    # [feature + 1, feature + 1] turns raw features and a 1 into standardised ones. The intercept is barely penalised.
+    # [feature + 1, feature + 1] turns raw features and a 1 into standardised ones.
+    # The intercept is barely penalised.
     scaling = np.block([[np.diag(1 / spread), np.zeros((len(mean), 1))], [-mean / spread, np.array([3.0])]])
     scaled = np.column_stack([dense, np.ones(len(dense))]) @ scaling
     kinds = np.unique(evidence)

@@ -60,10 +60,10 @@ class Cascade:
         return sigmoid(self.logits(features))
 
     def aligned(self, names: Sequence[str]) -> NDArray[np.float64]:
-        """[evidence, name + 1, stage] the coefficients of these features; 0 for those newer than the model."""
+        """[evidence, name + 1, stage] these features' coefficients; 0 for any newer than the model."""
         known = [place for place, name in enumerate(self.features) if name in names]
-        weighed = self.coefficients.any(axis=(0, 2))
-        if unknown := [name for at, name in enumerate(self.features) if weighed[at] and name not in names]:
+        weighed = [name for at, name in enumerate(self.features) if self.coefficients[:, at].any()]
+        if unknown := [name for name in weighed if name not in names]:
             raise InputError(
                 f"The cascade uses features that this run does not have: {listing(unknown, 5)}. "
                 "Use the lexibuild version and the --embeddings that it was trained with, or train it again."

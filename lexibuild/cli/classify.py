@@ -12,7 +12,7 @@ from lexibuild.cli.terminal import aligned
 from lexibuild.extraction.options import Preset
 from lexibuild.labelling.options import TASK_NAMES
 
-_REASONS = 6
+_FEATURES = 3  # shown for each group
 
 
 def classify(
@@ -81,17 +81,7 @@ def _report(found: dict[str, Any], has_table: bool) -> str:
     head.append("Weights add up to the log odds of yes.")
     parts, reached = ["\n".join(head)], True
     for stage, about in found["stages"].items():
-        shown, rest = about["reasons"][:_REASONS], about["reasons"][_REASONS:]
-        rows = [
-            [
-                f"  {r['weight']:+.2f}",
-                r["group"],
-                r["feature"] + ("" if r["value"] is None else f" = {r['value']:.2f}"),
-            ]
-            for r in shown
-        ]
-        if rest:
-            rows.append([f"  {sum(r['weight'] for r in rest):+.2f}", f"{len(rest)} others", ""])
+        rows = _by_group(about["reasons"])
         start = "the table's average features" if found["relative"] else "intercept"
         rows.append([f"  {about['start']:+.2f}", "start", start])
         yes = about["probability"] >= 0.5
@@ -99,3 +89,19 @@ def _report(found: dict[str, Any], has_table: bool) -> str:
         parts.append(verdict + ("" if reached else ", but not reached") + "\n" + aligned(rows))
         reached &= yes
     return "\n\n".join(parts)
+
+
+def _by_group(reasons: list[dict[str, Any]]) -> list[list[str]]:
+    """The features of a group overlap and offset each other, so their sum says more than any one."""
+    groups: dict[str, list[dict[str, Any]]] = {}
+    for reason in reasons:
+        groups.setdefault(reason["group"], []).append(reason)
+    totals = {group: sum(reason["weight"] for reason in found) for group, found in groups.items()}
+    return [
+        [
+            f"  {totals[group]:+.2f}",
+            group,
+            ", ".join(f"{reason['feature']} {reason['weight']:+.2f}" for reason in groups[group][:_FEATURES]),
+        ]
+        for group in sorted(totals, key=lambda group: -abs(totals[group]))
+    ]

@@ -26,7 +26,7 @@ _HELP = (
 
 
 def ask(session: Session, examples: dict[str, list[str]], count: int | None) -> None:
-    """Until the user quits. The last answer can still be undone, so the end of the phrases waits for a key."""
+    """Until the user quits. The end of the phrases waits for a key, so that the last can be undone."""
     if session.current is None:
         return
     console = Console(stderr=True, highlight=False)
@@ -78,7 +78,7 @@ def _safe(text: str) -> str:
 def _keyboard() -> Iterator[Callable[[], str]]:
     """A way to read one key, or "" once the terminal has gone.
 
-    The terminal stays in one mode throughout: switching for each key, as Typer's `getchar` does, drops fast typing.
+    The terminal stays in one mode: switching for each key, as Typer's `getchar` does, drops fast typing.
     """
     if sys.platform == "win32":
         from typer import getchar

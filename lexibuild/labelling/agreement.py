@@ -20,7 +20,7 @@ class Agreement:
 
 
 def compare(first: pl.DataFrame, second: pl.DataFrame, third: pl.DataFrame | None = None) -> Agreement:
-    """Each is from `read_annotations`. A label that the first two share stands; the third settles the rest."""
+    """Each is from `read_annotations`. What the first two agree on stands; the third settles the rest."""
     a, b, c = (
         table.sort("phrase").unique("key", keep="first", maintain_order=True)
         for table in (first, second, first.clear() if third is None else third)

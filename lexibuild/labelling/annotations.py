@@ -31,7 +31,7 @@ _SPELLINGS = {
 
 
 def read_annotations(paths: Sequence[Path], lang: str) -> pl.DataFrame:
-    """The `COLUMNS` and `key` of each labelled spelling. A key has one label: those in dispute are left out."""
+    """The `COLUMNS` and `key` of each labelled spelling. Keys with conflicting labels are left out."""
     lang = language_code(lang)
     table = pl.concat([pl.DataFrame(schema=_SCHEMA), *(_read(Path(path), lang) for path in paths)])
     disputed = pl.col("label").n_unique().over("key") > 1

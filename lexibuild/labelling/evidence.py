@@ -16,9 +16,9 @@ def read_examples(table: Path, lang: str) -> dict[str, list[str]]:
     if str(table) == "-" or not beside.is_file():
         return {}
     found = read_table(beside, lang=lang)
-    if not {"phrase", "example"} <= {*found.columns}:
+    if not {"phrase", "sentence"} <= {*found.columns}:
         return {}
-    return dict(found.drop_nulls("example").group_by("phrase").agg(pl.col("example")).rows())
+    return dict(found.drop_nulls("sentence").group_by("phrase").agg(pl.col("sentence")).rows())
 
 
 def examples_of(candidate: dict[str, Any], examples: dict[str, list[str]]) -> list[str]:

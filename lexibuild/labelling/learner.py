@@ -14,7 +14,7 @@ from lexibuild.extraction.options import Preset
 
 # A user has hundreds of labels where the shipped cascade had thousands, so the penalties are firmer.
 FROM_SCRATCH = replace(DEFAULT, dense_penalty=10.0)
-ON_TOP = replace(DEFAULT, dense_penalty=100.0)
+ON_TOP = replace(DEFAULT, dense_penalty=150.0, term_penalties=(8.0, 8.0, 8.0))
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Learner:
 def choose_learner(
     lang: str, options: ClassifyOptions, from_scratch: bool = False, ternary: bool = False
 ) -> Learner:
-    """On top of `options.model` or the shipped cascade; from scratch for the paper's methods or a new language."""
+    """On top of `options.model` or the shipped cascade. The paper's methods and new languages have no base."""
     paper = options.preset is Preset.PAPER
     base: Cascade | None
     try:

@@ -12,11 +12,11 @@ from lexibuild.cascade.logistic import sigmoid
 from lexibuild.labelling.learner import Learner
 from lexibuild.text.hashing import hash_strings
 
-_FOCUS = 8.0
+_FOCUS = 4.0  # 3 and 10 did about as well
 
 
 def shuffled(keys: pl.Series) -> NDArray[np.intp]:
-    """A row for each key, in a random order that depends on the keys alone: two people get the same sample."""
+    """A row for each key, in a random order that the keys alone decide: two people get the same sample."""
     _, rows = np.unique(hash_strings(keys), return_index=True)
     return rows[(keys != "").to_numpy()[rows]]
 
@@ -31,9 +31,11 @@ def most_informative(
     """
     rows = np.fromiter(labels, np.intp)
     labelled = replace(pool.take(rows), labels=pl.Series(list(labels.values()), dtype=pl.String))
-    chances = sigmoid(example_logits(learner.fit(labelled), pool))  # [row, stage]
-    reached = np.cumprod(np.column_stack([np.ones(len(chances)), chances[:, :-1]]), axis=1)
-    doubt = (reached * chances * (1 - chances)).sum(axis=1)
+    wellformed, subjective, positive = sigmoid(example_logits(learner.fit(labelled), pool)).T
+    polar = wellformed * subjective
+    # [label, row] probabilities, the likeliest last
+    chances = np.sort([1 - wellformed, wellformed - polar, polar * positive, polar * (1 - positive)], axis=0)
+    doubt = 1 - (chances[-1] - chances[-2])
     # Sorting log weights plus Gumbel noise samples without replacement.
     noise = np.random.default_rng([seed, len(labels)]).gumbel(size=len(doubt))
     order = np.argsort(-_FOCUS * np.log(doubt + 1e-9) - noise)

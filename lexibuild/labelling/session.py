@@ -12,7 +12,7 @@ from lexibuild.labelling.questions import Questions
 
 
 class Session:
-    """The model is refitted in the background, and the next phrase comes from the latest ranking that is ready."""
+    """The model is refitted in the background; the next phrase comes from the latest finished ranking."""
 
     def __init__(self, questions: Questions, journal: Journal, annotator: str) -> None:
         self._questions, self._journal, self._annotator = questions, journal, annotator

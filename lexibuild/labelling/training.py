@@ -62,7 +62,7 @@ def train(candidates: pl.DataFrame, annotations: pl.DataFrame, learner: Learner)
 
 
 def labelled_candidates(candidates: pl.DataFrame, annotations: pl.DataFrame, lang: str) -> pl.DataFrame:
-    """The candidates that have a label, with `label`, `key` and `sampling`, in an order that no file's affects."""
+    """The candidates that have a label, with `label`, `key` and `sampling`, sorted by key."""
     located = locate(annotations, candidates, lang).sort("key", "phrase")
     missing = located.filter(pl.col("row").is_null())["phrase"]
     if len(missing):
@@ -103,7 +103,7 @@ def _teachable(examples: Examples, learner: Learner) -> Examples:
 
 
 def _fit_for_any_table(learner: Learner, labelled: pl.DataFrame, examples: Examples) -> Cascade:
-    """The model may later meet a table without ratings or counts. Its coefficients for those are fitted without."""
+    """The model may later meet a table without ratings or counts, so it is also fitted without them."""
     cascade = learner.fit(examples)
     poorer = {
         Evidence.COUNTS: labelled.drop(RATING_COLUMNS, strict=False),

@@ -56,7 +56,7 @@ def confusion(truth: Places, guess: Places, task: str) -> Places:
 
 
 def measure(labels: pl.Series, logits: Logits) -> dict[str, dict[str, Any]]:
-    """Figures for each task that has any phrases. As in the paper, a stage meets only those that truly reach it."""
+    """Figures by task. As in the paper, a stage meets only the phrases that truly reach it."""
     guesses, figures = task_classes(logits >= 0), {}
     for task, truth in true_classes(labels).items():
         counts, names = confusion(truth, guesses[task], task), CLASSES[task]
@@ -74,7 +74,7 @@ def measure(labels: pl.Series, logits: Logits) -> dict[str, dict[str, Any]]:
 
 
 def assign_folds(keys: pl.Series, labels: pl.Series) -> Places:
-    """[row] its fold. The spellings of one key share a fold, and each label is dealt evenly over the folds."""
+    """[row] its fold. The spellings of one key share a fold, and each label is dealt out evenly."""
     rows = pl.DataFrame({"key": keys, "label": labels.cast(pl.Enum(LABELS))})
     groups = rows.group_by("key").agg(pl.col("label").min()).sort("key")
     groups = groups[np.random.default_rng(0).permutation(len(groups))].sort("label", maintain_order=True)
