@@ -9,6 +9,9 @@ from lexibuild.cli import options as o
 from lexibuild.errors import InputError
 from lexibuild.hits.options import PAID_QUERIES, HitsOptions, Source
 
+BuildSource = Annotated[
+    Source | None, typer.Option("--hits", help="Look up the candidates in this source, as `hits` does.")
+]
 Url = Annotated[
     str | None,
     typer.Option(

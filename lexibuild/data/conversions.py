@@ -55,7 +55,9 @@ def _products(path: Path) -> pl.DataFrame:
 
 
 def _relabel(table: pl.DataFrame, labels: dict[str, str]) -> pl.DataFrame:
-    return table.with_columns(pl.col("label").str.strip_chars().replace_strict(labels, default=None))
+    """A row with no label is a broken one, such as a text with an unquoted separator in it."""
+    label = pl.col("label").str.strip_chars().replace_strict(labels, default=None)
+    return table.with_columns(label).drop_nulls()
 
 
 def _zomato(path: Path) -> pl.DataFrame:

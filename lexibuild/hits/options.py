@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from lexibuild.errors import InputError
+
 PAID_QUERIES = 500
 
 
@@ -27,3 +29,7 @@ class HitsOptions:
     annotations: Path | None = None
     text_columns: tuple[str, ...] = ()  # of the corpora
     encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.timeout > 0 and (self.rate is None or self.rate > 0)):
+            raise InputError("Give --rate and --timeout numbers above 0.")

@@ -3,16 +3,16 @@
 Counts mean nothing until they are set beside those of phrases that are known to be well formed or not.
 """
 
-import hashlib
 import re
 from functools import cache
 from pathlib import Path
 
 import polars as pl
 
-from lexibuild.cascade.model import LABELS
 from lexibuild.errors import InputError
 from lexibuild.extraction.background import SOURCE as BACKGROUND
+from lexibuild.labelling.annotations import read_annotations
+from lexibuild.labelling.ordering import shuffled
 from lexibuild.resources import shipped
 from lexibuild.tables.columns import listing, numbers, require
 from lexibuild.tables.reading import read_table
@@ -27,40 +27,23 @@ def shipped_annotations(lang: str) -> pl.DataFrame | None:
     paths = [shipped("annotations", f"{lang}-phrases{part}.tsv") for part in ("", "-test")]
     if not paths[0].exists():
         return None
-    train, test = (_keyed(pl.read_csv(path, separator="\t"), lang) for path in paths)
+    tables = (pl.read_csv(path, separator="\t") for path in paths)
+    train, test = (table.with_columns(key=phrase_keys(table["phrase"], lang)) for table in tables)
     return train.join(test, "key", "anti", maintain_order="left")
 
 
 def reference_phrases(lang: str, annotations: Path | None = None) -> pl.DataFrame:
     """`phrase` and `wellformed` (1 or 0). The same every time, so that the cache has them after one run."""
-    if annotations is not None:
-        labelled = _keyed(_read_annotations(annotations, lang), lang)
-    elif (train := shipped_annotations(lang)) is not None:
+    train = shipped_annotations(lang)
+    if annotations is None and train is not None:
         labelled = train.filter(sampling="uniform")
     else:
-        return pl.DataFrame(schema={"phrase": pl.String, "wellformed": pl.Int64})
-    # In the order of a hash, so that any number of first rows is a fair sample.
-    order = pl.Series(
-        [hashlib.sha256(phrase.encode()).digest() for phrase in labelled["phrase"]], dtype=pl.Binary
-    )
+        labelled = read_annotations([annotations] if annotations else [], lang)
+    # Shuffled, so that any number of first rows is a fair sample.
     chosen = (
-        labelled.with_columns(order=order)
-        .sort("order", "label")
-        .unique("key", keep="first", maintain_order=True)
+        labelled[shuffled(labelled["phrase"])].unique("key", keep="first", maintain_order=True).head(SIZE)
     )
-    return chosen.head(SIZE).select("phrase", wellformed=(pl.col("label") != "malformed").cast(pl.Int64))
-
-
-def _keyed(table: pl.DataFrame, lang: str) -> pl.DataFrame:
-    return table.with_columns(key=phrase_keys(table["phrase"], lang)).filter(pl.col("key").str.contains(" "))
-
-
-def _read_annotations(path: Path, lang: str) -> pl.DataFrame:
-    table = require(read_table(path, lang=lang), path, ["phrase", "label"])
-    table = table.select("phrase", pl.col("label").str.to_lowercase()).drop_nulls()
-    if unknown := sorted(set(table["label"]) - set(LABELS)):
-        raise InputError(f"{path}: cannot read the labels {listing(unknown)}. Use {', '.join(LABELS)}.")
-    return table
+    return chosen.select("phrase", wellformed=(pl.col("label") != "malformed").cast(pl.Int64))
 
 
 def _named_source(table: pl.DataFrame, path: Path) -> str | None:

@@ -55,6 +55,9 @@ def with_hits(
         f"phrase by {10**weight:.2f}."
     )
 
+    def background(table: pl.DataFrame) -> Floats:
+        return phrase_features(table.select("phrase"), plain).dense["hits"].to_numpy()
+
     def extra(table: pl.DataFrame) -> pl.DataFrame:
         known = np.zeros(len(table), bool)
         added = {"source_hits": np.zeros(len(table)), "replaced_hits": np.zeros(len(table))}
@@ -66,10 +69,10 @@ def with_hits(
             # No count weighs more than the most extreme one that the fit has seen.
             added["source_hits"][known] = (logs - typical[sizes]).clip(excess.min(), excess.max())
             if preset is Preset.PAPER:
-                added["replaced_hits"][known] = phrase_features(counted, plain).dense["hits"].to_numpy()
+                added["replaced_hits"][known] = background(counted) - background(reference).mean()
         return pl.DataFrame(added).cast(pl.Float32).hstack(priors.extra(table) if priors.extra else [])
 
-    # [evidence, 2, stage] The second feature cancels the background's count where the source's replaces it.
+    # [evidence, 2, stage] Where the source's count replaces the background's, that is set to its mean.
     weights = np.zeros_like(cascade.coefficients[:, :2])
     weights[:, 0, 0] = weight
     weights[:, 1, 0] = -cascade.coefficients[:, cascade.features.index("hits"), 0]
