@@ -38,7 +38,7 @@ class Learner:
 def choose_learner(
     lang: str, options: ClassifyOptions, from_scratch: bool = False, ternary: bool = False
 ) -> Learner:
-    """On top of `options.model` or the shipped cascade. The paper's methods and new languages have no base."""
+    """On top of `options.model` or the shipped cascade, if there is one. The paper's methods use neither."""
     paper = options.preset is Preset.PAPER
     base: Cascade | None
     try:
