@@ -79,12 +79,20 @@ def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
     )
     rated = positive + negative
     z = np.abs(positive - rated * share) / np.sqrt(rated.clip(1) * share * (1 - share))
-    # Nouns lean because of what people complain about, not because they judge.
-    judging = (words["adjective"] + words["verb"]).to_numpy() * 2 > frequency
+    # Nouns lean because of what people complain about, and most verbs because complaints tell a story.
+    adjective, verb = (words[name].to_numpy() * 2 > frequency for name in ("adjective", "verb"))
+    judging = adjective | verb & (z >= 8) & (np.abs(lean) >= 2)
     if knowledge.words.is_empty():
-        judging |= not (words["adjective"].sum() or words["verb"].sum())
+        judging = adjective | verb | (not words["adjective"].sum())
     learned = np.tanh(lean / 4)
-    new = unlisted & (known == 0) & judging & (z >= 4) & (np.abs(lean) >= 1.2) & (rated >= 8)
+    new = (
+        unlisted
+        & (known == 0)
+        & judging
+        & (z >= 4)
+        & (np.abs(lean) >= 1.2)
+        & (np.where(lean > 0, positive, negative) >= 6)
+    )
     overturned = (known * lean < 0) & (z >= 6) & (np.abs(lean) >= 1.5)
     score = np.select([new, overturned], [learned, (known + learned) / 2], known).round(4)
     table = words.select(
