@@ -43,7 +43,7 @@ def explain(
     values = features.dense.to_numpy()[0].astype(np.float64)
     means = np.zeros(len(names)) if typical is None else typical.to_numpy()[0]
     reasons = [
-        {"group": _GROUP_OF.get(name, name), "feature": name, "value": value}
+        {"group": _GROUP_OF.get(name, name.partition("_")[0]), "feature": name, "value": value}
         for name, value in zip(names, values.tolist(), strict=True)
     ]
     by_words = _term_weights(features, cascade)

@@ -27,10 +27,6 @@ STAGES = ("wellformed", "subjective", "positive")
 LABELS = ("malformed", "neutral", "positive", "negative")
 
 
-class NoCascadeError(InputError):
-    """None is shipped for the language."""
-
-
 @dataclass(frozen=True, eq=False)
 class Cascade:
     lang: str
@@ -112,7 +108,7 @@ def _shipped_cascade(lang: str, preset: Preset) -> Cascade:
         "models", f"{lang}-cascade.npz" if preset is Preset.DEFAULT else f"{lang}-paper-cascade.npz"
     )
     if not path.exists():
-        raise NoCascadeError(
+        raise InputError(
             f"No cascade is shipped for {lang}. Make one with `lexibuild train`, and give --model."
         )
     return _read(path)

@@ -98,6 +98,10 @@ def _keyboard() -> Iterator[Callable[[], str]]:
 
     before, pressed = termios.tcgetattr(terminal), keys()
     tty.setcbreak(terminal)
+    # Ctrl-C comes as a key: under Polars' handler, its signal would not end the wait for one.
+    mode = termios.tcgetattr(terminal)
+    mode[tty.LFLAG] &= ~termios.ISIG
+    termios.tcsetattr(terminal, termios.TCSANOW, mode)
     sys.stderr.write("\x1b[?2004h")  # asks the terminal to mark what is pasted
     try:
         yield lambda: next(pressed, "")

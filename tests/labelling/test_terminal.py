@@ -69,7 +69,7 @@ def test_pastes_and_special_keys_are_no_answers_and_text_cannot_steer(terminal, 
     one = terminal(saved(table, "phrases.tsv"), "--lang", "en", "--order", "random", "-o", output)
     shown = one.press("", "here")
     shown += one.press("\x1b[200~pnom\x1b[201~\x1bOP\x1b[A\x1bnxs", "1 left.*here")
-    one.press("q", "No new labels")
+    one.press("\x03", "No new labels")
     assert "[red]odd[/] room" in shown
     assert "\x1b]0" not in shown
     assert not output.exists()
