@@ -87,7 +87,7 @@ def load_stanza(lang: str, folder: Path | None = None) -> StanzaTagger:
 
     if folder is not None and not (folder / "resources.json").is_file():
         raise InputError(
-            f"{folder}: holds no resources.json. Give --stanza-dir a folder that `stanza.download` has filled."
+            f"{folder}: holds no resources.json. Give --stanza-dir a folder filled by `stanza.download`."
         )
     where = str(folder or DEFAULT_MODEL_DIR)
     log.info(f"Loading Stanza for {lang} from {where}{'' if folder else ', downloading what is missing'}.")
