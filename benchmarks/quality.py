@@ -1,6 +1,6 @@
 """The figures of docs/quality.md, as Markdown: python -m benchmarks.quality DATA [PART...] [--hisnet FILE]
 
-Parts: semeval, development, frozen, domains, phrases. Nothing here feeds a model.
+Parts: semeval, development, frozen, domains, phrases, recall. Nothing here feeds a model.
 """
 
 import argparse
@@ -17,13 +17,18 @@ from lexibuild.cascade.features import load_priors, phrase_features
 from lexibuild.cascade.fitting import stage_targets
 from lexibuild.cascade.model import Cascade, load_cascade
 from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import corpus_from
 from lexibuild.evaluation.evaluate import evaluate
 from lexibuild.evaluation.gold import Gold, read_gold
+from lexibuild.extraction.extract import extract
+from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.lexicon.lexicon import stack
 from lexibuild.lexicon.scoring import score_texts
 from lexibuild.polarity.wordlists import read_word_list
+from lexibuild.resources import shipped
+from lexibuild.text.keys import phrase_keys
 from recipes.cascades import fit_default, measured
-from recipes.corpora import CORPORA, labelled_sentences, sst_constituents
+from recipes.corpora import CORPORA, annotated_sentences, labelled_sentences, sst_constituents
 from recipes.priors import fit_priors
 
 
@@ -145,6 +150,9 @@ def human_phrases(data: Path, hisnet: Path | None) -> None:
         )
         tau = kendalltau(bare(pl.Series(phrases), "en")["score"], scores).statistic
         rows.append([f"{name}, {len(phrases):,} phrases: Kendall's tau", f"{tau:.3f}"])
+    graded = pl.read_csv(shipped("annotations", "en-graded.tsv"), separator="\t")
+    tau = kendalltau(bare(graded["phrase"], "en")["score"], graded["score"]).statistic
+    rows.append([f"Model-graded development phrases, {len(graded):,}: Kendall's tau", f"{tau:.3f}"])
     if hisnet:
         entries = read_word_list(hisnet, "tr").filter(pl.col("word").str.contains(" "), pl.col("score") != 0)
         words = stack("tr", shipped_lexicon=False).matcher()
@@ -163,11 +171,37 @@ def human_phrases(data: Path, hisnet: Path | None) -> None:
     print_table(["measure", "figure"], rows)
 
 
+def recall(data: Path) -> None:
+    """Section III.A of the paper: the share of marked phrases that a pattern proposes."""
+    rows = []
+    for lang in CORPORA:
+        marked = annotated_sentences(data, f"{lang}-marked.tsv")
+        reviews = corpus_from(marked["text"].unique().to_list(), lang).reviews
+        phrases = marked.select(
+            pl.col("text").str.slice("phrase_start", pl.col("phrase_end") - pl.col("phrase_start"))
+        )
+        phrases = phrases["text"].drop_nulls()
+        keys, middling = phrase_keys(phrases, lang), phrases.str.count_matches(" ").is_between(2, 3)
+        for preset in Preset:
+            proposed = extract(reviews, lang, ExtractOptions(preset, min_count=1)).candidates["phrase"]
+            found = keys.is_in(phrase_keys(proposed, lang).implode()).to_numpy()
+            rows.append(
+                [
+                    f"{lang}, {preset}",
+                    len(keys),
+                    len(proposed),
+                    percent(found[middling].mean()),
+                    percent(found.mean()),
+                ]
+            )
+    print_table(["patterns", "marked", "proposed", "recall, 3 and 4 words", "recall, 2 to 5 words"], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument(
-        "parts", nargs="*", default=["semeval", "development", "frozen", "domains", "phrases"]
+        "parts", nargs="*", default=["semeval", "development", "frozen", "domains", "phrases", "recall"]
     )
     parser.add_argument("--hisnet", type=Path, help="turkish_sentiliteralnet.xml of nlptoolkit-sentinet")
     arguments = parser.parse_args()
@@ -182,6 +216,8 @@ def main() -> None:
         elif part == "development":
             held = {lang: labelled_sentences(data, lang, "dev").with_columns(single=True) for lang in CORPORA}
             sentences({lang: Gold(lang, rows, None, 0) for lang, rows in held.items()}, ("all",))
+        elif part == "recall":
+            recall(data)
         elif part == "phrases":
             human_phrases(data, arguments.hisnet)
         else:

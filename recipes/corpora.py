@@ -50,21 +50,24 @@ def training_reviews(data: Path, name: str) -> pl.DataFrame:
     return corpus_from(rows.drop("review"), name[:2]).reviews
 
 
+def annotated_sentences(data: Path, name: str) -> pl.DataFrame:
+    """A file of `annotations/` that names sentences by review and offsets, with their `text`."""
+    rows = pl.read_csv(shipped("annotations", name), separator="\t", schema_overrides={"review": pl.String})
+    reviews = pl.concat(
+        _rows(data, corpus).select("review", "text", corpus=pl.lit(corpus))
+        for corpus in rows["corpus"].unique()
+    )
+    found = rows.join(reviews.unique(["corpus", "review"]), ["corpus", "review"], maintain_order="left")
+    return found.with_columns(pl.col("text").str.slice("start", pl.col("end") - pl.col("start")))
+
+
 def labelled_sentences(data: Path, lang: str, split: str) -> pl.DataFrame:
     """`corpus`, `review`, `text` and `label` of the `train` or `dev` sentences that are not mixed."""
-    labels = pl.read_csv(
-        shipped("annotations", f"{lang}-sentences.tsv"),
-        separator="\t",
-        schema_overrides={"review": pl.String},
-    ).filter(pl.col("split") == split, pl.col("label") != "mixed")
-    reviews = pl.concat(
-        _rows(data, name).select("review", "text", corpus=pl.lit(name)) for name in labels["corpus"].unique()
+    found = annotated_sentences(data, f"{lang}-sentences.tsv").filter(
+        pl.col("split") == split, pl.col("label") != "mixed"
     )
-    found = labels.join(reviews.unique(["corpus", "review"]), ["corpus", "review"], maintain_order="left")
-    texts = found.select(pl.col("text").str.slice("start", pl.col("end") - pl.col("start"))).to_series()
-    return found.select(
-        "corpus", "review", text=clean(texts), label=pl.col("label").replace_strict(_SIGNS).cast(pl.Int8)
-    )
+    label = pl.col("label").replace_strict(_SIGNS).cast(pl.Int8)
+    return found.select("corpus", "review", text=clean(found["text"]), label=label)
 
 
 def sst_constituents(path: Path) -> pl.DataFrame:

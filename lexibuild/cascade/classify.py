@@ -65,7 +65,13 @@ def decide(probabilities: NDArray[np.floating]) -> pl.Series:
 
 
 def _score(probabilities: NDArray[np.floating], features: Features) -> NDArray[np.floating]:
-    """The expected sign, times a strength that keeps "superb" above "decent" when both are certain."""
-    expected = probabilities[:, 1] * (2 * probabilities[:, 2] - 1)
-    support = features.dense["composed"].to_numpy() * np.sign(expected)
-    return expected * (0.45 + 0.55 * support.clip(0))
+    """The cascade gives the sign and how sure it is. The words give the strength, on their own scale.
+
+    Probabilities alone would put "decent food" level with "superb food", since both are certain.
+    """
+    subjective, lean = probabilities[:, 1], 2 * probabilities[:, 2] - 1
+    composed, listed, idiom = features.dense.select("composed", "listed", "idiom").to_numpy().T
+    words = np.arctanh(np.where(idiom == 0, (composed + listed) / 2, composed).clip(-0.99, 0.99))
+    sureness = subjective * np.abs(lean)
+    strength = 0.25 * sureness + 0.7 * sureness**0.25 * words * np.sign(lean)
+    return np.sign(lean) * np.clip(strength, 0.45 * sureness, None).clip(None, 1)

@@ -29,7 +29,8 @@ class Role(IntEnum):
     INERT = 10
     FILLERS = 11
     ASIDES = 12
-    WISHES_AFTER = 13
+    HEDGES = 13
+    WISHES_AFTER = 14
 
 
 Roles = NDArray[np.int8]

@@ -19,6 +19,7 @@ _BARE = -0.25  # a negator with nothing polar in its reach
 _NEGATOR_REACH = 4
 _NEGATOR_AFTER_REACH = 2
 _WISH_REACH = 3
+_TURNING = (Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER, Role.WISHES_BEFORE, Role.WISHES_AFTER)
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Matcher:
         silent, _ = operators.tokens()
         negating = among(roles, Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER)
         # These keep their own score whatever stands near them, and are no operator's object.
-        turning = negating | among(roles, Role.WISHES_BEFORE, Role.WISHES_AFTER, Role.ASIDES)
+        turning = among(roles, *_TURNING, Role.ASIDES)
         score[silent] = 0
         bare = negating & (score == 0) & ~keyed.marked("+neg")
         bare[silent] = False
@@ -71,8 +72,7 @@ class Matcher:
             phrases = self._phrases(self._index, keyed, operators, roles, polar | turning)
             covered, _ = phrases.tokens()
             listed[covered] = polar[covered] = turning[covered] = False
-            acting[covered[roles[covered] <= Role.DIMINISHERS]] = Role.NONE
-            acting[covered[roles[covered] == Role.WISHES_AFTER]] = Role.NONE
+            acting[covered[among(roles[covered], *_TURNING, Role.HEDGES)]] = Role.NONE
             first = phrases.start
             score[first], end[first], entry[first] = (
                 self._phrase_scores[phrases.entry],
@@ -133,9 +133,10 @@ def _factors(
     factor = np.where(negated, negation(score), np.float32(1))
     factor[(wish_before | wish_after) & (score * factor >= 0)] *= -0.6
 
+    factor[(scopes.before(roles == Role.HEDGES, _WISH_REACH) >= 0) & ~negated] *= 0.6
     previous = np.where(keyed.joined[start], roles[start - 1], Role.NONE)
-    factor[(previous == Role.INTENSIFIERS) & ~negated] *= 1.25
-    factor[previous == Role.DIMINISHERS] *= 0.8
+    factor[(previous == Role.INTENSIFIERS) & ~negated] *= 1.2
+    factor[previous == Role.DIMINISHERS] *= 0.75
     reached.append(np.where((previous == Role.INTENSIFIERS) | (previous == Role.DIMINISHERS), start - 1, -1))
     spent = np.concatenate([operator[(operator >= 0) & polar[start]] for operator in reached])
     return factor * clause_weights(keyed, roles)[start], spent

@@ -16,7 +16,7 @@ _WISH = -0.4
 
 def negation(scores: Scores) -> Scores:
     """The factor that negation puts on each score. "Not great" is milder than "awful", and "not bad" than "good"."""
-    return np.where(scores < 0, np.float32(-0.5), -0.9 / np.maximum(scores / 0.6, 1))
+    return np.where(scores < 0, np.float32(-0.45), -0.9 / np.maximum(scores / 0.6, 1))
 
 
 def by_key(entries: pl.DataFrame, column: str, lang: str) -> pl.DataFrame:

@@ -21,7 +21,7 @@ TR = {
     "beğenmek": 0.6,
     "lezzetli": 0.6,
     "tadı damağımda kaldı": 0.9,
-    "oda küçük": -0.5,
+    "oda küçük": -0.4,
 }
 
 
@@ -30,7 +30,7 @@ TR = {
     [
         ("ribs to die for", [("to die for", 0.9)]),
         ("it wasn’t very good", [("good", -0.54)]),
-        ("not bad", [("bad", 0.3)]),
+        ("not bad", [("bad", 0.27)]),
         ("not hot, good", [("not", -0.25), ("good", 0.6)]),
         ("never hit the spot", [("hit the spot", -0.54)]),
         ("hits the right spot", [("hits the right spot", 0.7)]),
@@ -38,7 +38,8 @@ TR = {
         ("not worth it", [("not worth", -0.5)]),
         ("without a doubt good", [("good", 0.6)]),
         ("could have been good", [("good", -0.36)]),
-        ("very good", [("good", 0.75)]),
+        ("very good", [("good", 0.72)]),
+        ("might be good", [("good", 0.36)]),
         ("good but bad", [("good", 0.3), ("bad", -0.75)]),
         ("although bad, good", [("bad", -0.24), ("good", 0.6)]),
         ("to die. For", [("die", -0.8)]),
@@ -55,12 +56,12 @@ def test_english_context(text, expected):
         ("güzel değildi", [("güzel", -0.54)]),
         ("beğenmedim", [("beğenmedim", -0.54)]),
         ("lezzetsizdi", [("lezzetsizdi", -0.54)]),
-        ("sorun yaşamadık", [("sorun", 0.3)]),
+        ("sorun yaşamadık", [("sorun", 0.27)]),
         ("güzel olabilirdi", [("güzel", -0.36)]),
         ("tadi damagimizda kaldi", [("tadi damagimizda kaldi", 0.9)]),
         ("tadı damağımda kalmadı", []),
-        ("odalar çok küçüktü", [("odalar çok küçüktü", -0.5)]),
-        ("odalar küçük değildi", [("odalar küçük", 0.25)]),
+        ("odalar çok küçüktü", [("odalar çok küçüktü", -0.4)]),
+        ("odalar küçük değildi", [("odalar küçük", 0.18)]),
         ("oda kapısı küçük", []),
     ],
 )
