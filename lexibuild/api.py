@@ -1,5 +1,6 @@
 """The public Python interface. docs/api.md describes it."""
 
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ from lexibuild.text.language import language_code
 
 Columns = str | Sequence[str] | None
 _DATA = "the data"
+_TAG = re.compile("<|&lt;", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +87,7 @@ class Lexicon:
         row, start, end = (found[name].to_numpy().astype(np.int64) for name in ("row", "start", "end"))
         for changed in np.intersect1d((raw != cleaned).arg_true(), row).tolist():
             own = slice(*np.searchsorted(row, [changed, changed + 1]))
-            offsets = np.array(original_offsets(raw[changed]))
-            start[own], end[own] = offsets[start[own]], offsets[end[own]]
+            start[own], end[own] = _original_spans(raw[changed], start[own], end[own])
         table = found.select(
             row=row,
             start=start,
@@ -152,6 +153,13 @@ def build(
         pipeline.save_build(built, Path(output))
     words = complete(built.words.rename({"word": "phrase"}), built.lang, WORDS_FILE)
     return Lexicon(built.lang, complete(built.lexicon, built.lang, _DATA), words)
+
+
+def _original_spans(text: str, starts: Iterable[int], ends: Iterable[int]) -> tuple[list[int], list[int]]:
+    """From offsets in the cleaned text. A span stops short of a tag that follows its last character."""
+    offsets = original_offsets(text)
+    tags = ((_TAG.search(text, offsets[end - 1] + 1, offsets[end]), offsets[end]) for end in ends)
+    return [offsets[start] for start in starts], [tag.start() if tag else end for tag, end in tags]
 
 
 def _names(columns: Columns) -> tuple[str, ...]:

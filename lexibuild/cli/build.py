@@ -83,5 +83,7 @@ def _summary(findings: "Findings", output: Path) -> str:
     sizes = f"{counts['positive']:,} positive and {counts['negative']:,} negative phrases"
     rows += [("", ""), ("Lexicon", f"{output / LEXICON} ({sizes})")]
     if findings.groups is not None:
-        rows.append(("Groups", f"{output / GROUPS} ({len(findings.groups):,} findings)"))
+        clear = int((findings.groups["certainty"] == "clear").sum())
+        found = f"{clear:,} clear differences and {len(findings.groups) - clear:,} hints"
+        rows.append(("Groups", f"{output / GROUPS} ({found})"))
     return aligned([*rows, ("Report", str(output / REPORT))])

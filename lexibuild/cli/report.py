@@ -27,4 +27,5 @@ def report(
     output = output or folder / REPORT
     refuse_overwrite(output, [folder / name for name in FILES if name != REPORT])
     write_report(read_findings(folder), output)
-    logging.getLogger(__name__).info(f"Report: {output}")
+    if str(output) != "-":
+        logging.getLogger(__name__).info(f"Report: {output}")

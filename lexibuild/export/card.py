@@ -34,7 +34,7 @@ def data_card(entries: pl.DataFrame, lang: str, source: Path | None) -> str:
         "Labels": _labels(entries, run, source is None),
         "Limits": "Polarity depends on the domain: what praises a horror film damns a hotel. A table's "
         "`example` column quotes the corpus, so check the corpus's terms before you publish it.",
-        "Cite": f"- The method: {_PAPER}\n- The software: lexibuild {version}.\n- The corpus.",
+        "Cite": f"- The method: {_PAPER}\n- The software: lexibuild {version}.\n- The source of the corpus.",
     }
     body = "".join(f"\n## {heading}\n\n{text}\n" for heading, text in sections.items())
     return f"# A phrase polarity lexicon ({lang})\n{body}"

@@ -32,9 +32,11 @@ def load_entries(
         entries = shipped_entries(lang)
     else:
         table, lang = read_phrases(path, lang)
-        if str(path) == "-" or (find_column(table, "label") and not find_column(table, "polarity")):
+        if find_column(table, "label") and not find_column(table, "polarity"):
             least = MIN_CONFIDENCE if min_confidence is None else min_confidence
             return select_entries(require(table, path, ["label", "score"]), lang, least), lang
+        if str(path) == "-":
+            raise InputError("standard input: this is not a table from `classify`. Give a lexicon as a file.")
         entries = complete(read_lexicon(path, lang)[0], lang, path)
     return entries.filter(pl.col("confidence").fill_null(1) >= (min_confidence or 0)), lang
 

@@ -21,6 +21,7 @@ RUN_FORMAT = 1
 CANDIDATES, CLASSIFIED = "candidates.tsv", "classified.tsv"
 EXAMPLES, GROUPS, REPORT = "examples.tsv", "groups.tsv", "report.html"
 FILES = (REPORT, LEXICON, WORDS_FILE, EXAMPLES, GROUPS, CLASSIFIED, CANDIDATES, MARKER)
+_READ = ("rows", "skipped", "duplicated", "positive", "neutral", "negative", "words")
 _COUNTS = (
     *("document_frequency", "positive_sentences", "negative_sentences"),
     *("positive_words", "negative_words"),
@@ -46,7 +47,10 @@ def read_run(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder}: found no {MARKER} here. Give a folder that `lexibuild build` wrote.")
     try:
         run = json.loads(path.read_bytes())
-        if run["format"] == RUN_FORMAT and {"lang", "options", "inputs", "corpus", "counts"} <= run.keys():
+        counts = [run["counts"][name] for name in ("candidates", "min_count")]
+        counts += [run["corpus"][name] for name in _READ]
+        whole = {"lang", "options", "versions", "inputs"} <= run.keys()
+        if run["format"] == RUN_FORMAT and whole and all(isinstance(count, int) for count in counts):
             return run
     except (ValueError, LookupError, TypeError):
         pass

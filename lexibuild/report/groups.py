@@ -10,11 +10,13 @@ from lexibuild.progress import track
 
 COLUMNS = (
     *("group", "polarity", "level", "subject", "phrase", "reviews", "group_reviews"),
-    *("other_reviews", "all_other_reviews", "lift", "q_value", "sentence", "start", "end"),
+    *("other_reviews", "all_other_reviews", "lift", "q_value", "certainty", "sentence", "start", "end"),
 )
 MIN_REVIEWS = 3
 FALSE_DISCOVERIES = 0.05
 _MIN_LIFT = 1.5
+_CHANCE = 0.05
+_HINTS = 3
 _BATCH_BYTES = 8_000_000
 _REACH = 100  # characters on each side of an example's phrase
 
@@ -53,17 +55,21 @@ def compare_groups(
     mentions = mentions.sort(pl.len().over("group", "phrase"), descending=True, maintain_order=True)
     counts = pl.concat([_count(mentions.drop_nulls("subject"), "subject"), _count(mentions, "phrase")])
     counts = counts.filter(pl.col("reviews") + pl.col("other_reviews") >= MIN_REVIEWS).join(sizes, "group")
-    found = counts.with_columns(
-        # Half a review stands in for none, so that the ratio is finite.
-        lift=(pl.col("reviews") / pl.col("group_reviews"))
-        / (pl.col("other_reviews").cast(pl.Float64).clip(0.5) / pl.col("all_other_reviews")),
-        q_value=_q_values(counts, len(sizes)),
-    ).filter(
-        pl.col("reviews") >= MIN_REVIEWS, pl.col("q_value") <= FALSE_DISCOVERIES, pl.col("lift") >= _MIN_LIFT
+    # Half a review stands in for none, so that the ratio is finite.
+    elsewhere = pl.col("other_reviews").cast(pl.Float64).clip(0.5) / pl.col("all_other_reviews")
+    found = (
+        _tested(counts, len(sizes))
+        .with_columns(lift=pl.col("reviews") / pl.col("group_reviews") / elsewhere)
+        .filter(pl.col("reviews") >= MIN_REVIEWS, pl.col("lift") >= _MIN_LIFT, pl.col("p") <= _CHANCE)
+        .sort("p", "lift", "level", "phrase", descending=[False, True, True, False])
     )
-    found = found.sort(
-        *("group", "polarity", "level", "q_value", "lift", "phrase"),
-        descending=[False, True, True, False, True, False],
+    # Complaints are often too few to prove anything, and the likeliest are still worth a look.
+    clear, side = pl.col("q_value") <= FALSE_DISCOVERIES, ("group", "polarity")
+    hint = ~clear.any().over(side) & (pl.int_range(pl.len()).over(side) < _HINTS)
+    found = (
+        found.filter(clear | hint)
+        .with_columns(certainty=pl.when(clear).then(pl.lit("clear")).otherwise(pl.lit("hint")))
+        .sort(*side, "level", descending=[False, False, True], maintain_order=True)
     )
     return _with_sentences(found, reviews["text"]).select(COLUMNS)
 
@@ -94,19 +100,19 @@ def _count(mentions: pl.DataFrame, level: str) -> pl.DataFrame:
     )
 
 
-def _q_values(counts: pl.DataFrame, groups: int) -> pl.Series:
-    """One-sided binomial tests, adjusted by Benjamini and Hochberg.
+def _tested(counts: pl.DataFrame, groups: int) -> pl.DataFrame:
+    """Add `p`, from a one-sided binomial test, and Benjamini and Hochberg's `q_value`.
 
-    Each polarity and level is its own family, or thousands of phrases of praise would drown a few complaints.
+    Each polarity and level is its own family, or the mass of praise would drown the few complaints.
     """
     from scipy.special import bdtrc
 
     own, other, expected = (counts[name].to_numpy() for name in ("reviews", "other_reviews", "expected"))
-    tests = counts.with_columns(p=bdtrc(own - 1, own + other, expected)).with_row_index().sort("p")
-    p, family = pl.col("p"), ("polarity", "level")
+    p = pl.col("p")
     # A group that never says a thing has no row, but was compared all the same.
-    q = (p * pl.col("about").n_unique() * groups / p.rank("max")).cum_min(reverse=True).over(family)
-    return tests.with_columns(q=q).sort("index")["q"]
+    q = (p * pl.col("about").n_unique() * groups / p.rank("max")).cum_min(reverse=True).clip(None, 1)
+    tests = counts.with_columns(p=bdtrc(own - 1, own + other, expected)).sort("p")
+    return tests.with_columns(q_value=q.over("polarity", "level"))
 
 
 def _with_sentences(found: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:

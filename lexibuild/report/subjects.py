@@ -14,6 +14,7 @@ from lexibuild.text.language import load_language
 
 SUBJECTS = 10
 _PHRASES = 5  # shown for each subject
+_VERDICTS = 12  # shown of those with no subject, which in a language with no tagger are all
 # A complaint in a five-star review is real, but weaker evidence: it may be denied, or be about another place.
 _DISCORDANT = 0.2
 
@@ -98,7 +99,7 @@ def top_topics(entries: pl.DataFrame, polarity: str) -> list[Topic]:
         ranked.group_by("subject", maintain_order=True)
         .agg(
             pl.col("evidence").sum().round(4),
-            pl.col("phrase", "sentences").head(_PHRASES),
+            pl.col("phrase", "sentences").head(_VERDICTS),
             mentions=pl.col("sentences").sum(),
         )
         .sort("evidence", descending=True, maintain_order=True)
@@ -106,7 +107,7 @@ def top_topics(entries: pl.DataFrame, polarity: str) -> list[Topic]:
     named = pl.col("subject").is_not_null()
     chosen = pl.concat([topics.filter(named).head(SUBJECTS), topics.filter(~named)])
     return [
-        Topic(subject, mentions, tuple(zip(phrases, sentences, strict=True)))
+        Topic(subject, mentions, tuple(zip(phrases, sentences, strict=True))[: _PHRASES if subject else None])
         for subject, _, phrases, sentences, mentions in chosen.rows()
     ]
 
