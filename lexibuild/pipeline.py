@@ -1,11 +1,10 @@
 """The whole pipeline, and the folder that it writes."""
 
-import hashlib
 import json
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,10 @@ from lexibuild.corpus.reading import Corpus
 from lexibuild.errors import InputError
 from lexibuild.extraction.extract import Extraction, extract
 from lexibuild.extraction.options import ExtractOptions
+from lexibuild.hits.lookup import Hits, add_hits
+from lexibuild.hits.options import HitsOptions
+from lexibuild.hits.refit import with_hits
+from lexibuild.labelling.annotations import apply_annotations, read_annotations
 from lexibuild.lexicon import MIN_CONFIDENCE
 from lexibuild.lexicon.entries import learned_words, select_entries
 from lexibuild.lexicon.lexicon import WORDS_FILE, stack
@@ -39,7 +42,7 @@ from lexibuild.report.folder import (
 )
 from lexibuild.report.page import write_report
 from lexibuild.report.subjects import describe_entries
-from lexibuild.tables.files import MARKER, whole_folder
+from lexibuild.tables.files import MARKER, checksum, whole_folder
 from lexibuild.tables.reading import header_names
 from lexibuild.tables.writing import write_table
 from lexibuild.text.language import language_code
@@ -51,6 +54,9 @@ class BuildOptions:
     classification: ClassifyOptions = field(default_factory=ClassifyOptions)
     min_confidence: float = MIN_CONFIDENCE
     group_by: str | None = None  # as the corpus was read
+    hits: HitsOptions | None = None
+    annotations: tuple[Path, ...] = ()
+    review_model: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -63,18 +69,30 @@ class Build:
     lexicon: pl.DataFrame
     words: pl.DataFrame
     group_sizes: pl.DataFrame | None
+    hits: Hits | None
 
 
 def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
     lang = language_code(lang)
     sizes = None if options.group_by is None else groups.group_sizes(corpus.reviews)
     cascade, priors = choose_cascade(lang, options.classification)
-    extraction = extract(corpus.reviews, lang, options.extraction)
+    annotations, reviews = read_annotations(options.annotations, lang), corpus.reviews
+    if options.review_model is not None:
+        from lexibuild.reviews.model import load_review_model
+        from lexibuild.reviews.unrated import label_sentences
+
+        with _step("Labelling sentences"):
+            reviews = label_sentences(reviews, load_review_model(options.review_model, lang))
+    extraction = extract(reviews, lang, options.extraction)
+    hits = add_hits(extraction.candidates, lang, options.hits) if options.hits else None
+    if hits:
+        extraction = replace(extraction, candidates=hits.table)
+        cascade, priors = with_hits(hits.reference, cascade, priors, options.classification.preset)
     with _step("Classifying"):
-        classified = classify(extraction.candidates, cascade, priors)
+        classified = apply_annotations(classify(extraction.candidates, cascade, priors), annotations, lang)
         lexicon = select_entries(classified, lang, options.min_confidence)
         words = learned_words(extraction.vocabulary, priors.knowledge)
-    return Build(lang, options, corpus, extraction, classified, lexicon, words, sizes)
+    return Build(lang, options, corpus, extraction, classified, lexicon, words, sizes, hits)
 
 
 def save_build(built: Build, path: Path) -> Findings:
@@ -91,6 +109,8 @@ def save_build(built: Build, path: Path) -> Findings:
         for name, table in tables.items():
             if table is not None:
                 write_table(table, folder / name)
+        if built.hits:
+            built.hits.save_reference(folder)
         write_report(findings, folder / REPORT)
         (folder / MARKER).write_text(json.dumps(findings.run, indent=2, default=str) + "\n", "utf-8")
         if findings.groups is None:
@@ -137,7 +157,7 @@ def describe_run(built: Build) -> dict[str, Any]:
             "numpy": np.__version__,
             "polars": pl.__version__,
         },
-        "inputs": [{"file": path.name, "sha256": _checksum(path)} for path in read.pop("files")],
+        "inputs": [{"file": path.name, "sha256": checksum(path)} for path in read.pop("files")],
         "corpus": read | {"words": built.extraction.vocabulary.size},
         "counts": {
             "min_count": built.extraction.min_count,
@@ -149,8 +169,3 @@ def describe_run(built: Build) -> dict[str, Any]:
             "groups": 0 if built.group_sizes is None else len(built.group_sizes),
         },
     }
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

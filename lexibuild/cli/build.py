@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lexibuild.cascade.options import ClassifyOptions
+from lexibuild.cli import hits as h
 from lexibuild.cli import options as o
 from lexibuild.cli.terminal import aligned
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.extraction.options import ExtractOptions, Preset
+from lexibuild.hits.options import HitsOptions
 from lexibuild.lexicon import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
@@ -35,6 +37,17 @@ def build(
     words: o.WordLists = None,
     embeddings: o.Embeddings = None,
     min_confidence: o.MinConfidence = MIN_CONFIDENCE,
+    annotations: o.Annotations = None,
+    review_model: Annotated[
+        Path | None,
+        typer.Option(help="A model from `reviews train`, to label the sentences of unrated reviews."),
+    ] = None,
+    hits: h.BuildSource = None,
+    hits_url: h.Url = None,
+    contact: h.Contact = None,
+    hits_corpus: h.Corpora = None,
+    max_queries: h.MaxQueries = None,
+    rate: h.Rate = None,
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
     label_map: o.LabelMap = None,
@@ -55,13 +68,20 @@ def build(
     from lexibuild.tables.files import refuse_overwrite
 
     for name in FILES:
-        refuse_overwrite(output / name, [*corpora, patterns, model, *(words or ())])
+        refuse_overwrite(
+            output / name, [*corpora, patterns, model, review_model, *(words or ()), *(annotations or ())]
+        )
     reading = CorpusOptions(
         tuple(text_column or ()), label_column, label_map, rating_scale, encoding, group_by
     )
     extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir)
     classification = ClassifyOptions(preset, model, tuple(words or ()), embeddings)
-    options = BuildOptions(extraction, classification, min_confidence, group_by)
+    lookup = (
+        HitsOptions(hits, hits_url, contact, tuple(hits_corpus or ()), max_queries, rate) if hits else None
+    )
+    options = BuildOptions(
+        extraction, classification, min_confidence, group_by, lookup, tuple(annotations or ()), review_model
+    )
     findings = save_build(build(read_corpus(corpora, lang, reading), lang, options), output)
     print(_summary(findings, output))
 

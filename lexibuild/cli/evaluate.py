@@ -20,6 +20,9 @@ def evaluate(
     ] = None,
     words: o.WordLists = None,
     only: Annotated[bool, typer.Option("--only", help="Leave out the shipped words.")] = False,
+    yardstick: Annotated[
+        bool, typer.Option("--yardstick", help="Also train the review classifier on the same folds.")
+    ] = False,
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
     label_map: o.LabelMap = None,
@@ -34,7 +37,7 @@ def evaluate(
       lexibuild evaluate out/lexicon.tsv --lang tr --data restaurants-train.xml
     """
     from lexibuild.evaluation.evaluate import evaluate
-    from lexibuild.evaluation.gold import read_gold
+    from lexibuild.evaluation.gold import read_gold, refuse_own_corpus
     from lexibuild.lexicon.lexicon import read_lexicon, stack
 
     entries, learned = read_lexicon(lexicon, lang) if lexicon else (None, None)
@@ -43,7 +46,9 @@ def evaluate(
     )
     reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
     gold = read_gold(data, layers.lang, reading)
-    figures = evaluate(layers, gold, read_gold(test, layers.lang, reading) if test else None)
+    if lexicon:
+        refuse_own_corpus(lexicon, test or data)
+    figures = evaluate(layers, gold, read_gold(test, layers.lang, reading) if test else None, yardstick)
     print(json.dumps(figures, indent=2) if as_json else _report(figures))
 
 
@@ -68,6 +73,7 @@ def _report(figures: dict[str, Any]) -> str:
             rows.append(
                 [result["sentences"], result["task"], *measures(result), f"{result['rule_accuracy']:.1%}"]
             )
+    rows += [[subsets[0], result["task"], *measures(result), ""] for result in figures["yardstick"]]
     rows += [["opinions", "ternary", *measures(result), ""] for result in figures["opinions"]]
     gains = [
         f"Gain from phrases ({gain['sentences']}, {gain['task']}): {gain['gain'] * 100:+.1f} points "

@@ -51,6 +51,18 @@ class Task:
                     predicted[repeat, test] = model.predict(features[test])
         return predicted[:, self.scored]
 
+    def classify(self, texts: pl.Series, extra: NDArray[np.float64] | None) -> Labels:
+        """[1, scored row] by the review classifier, trained on the texts themselves in the first repeat's folds."""
+        from lexibuild.reviews.yardstick import predict_out_of_fold
+
+        splits, predicted = self.repeats[0], np.zeros((1, len(self.rows)), np.int8)
+        answers = predict_out_of_fold(
+            texts.gather(self.rows), self.labels, splits, None if extra is None else extra[self.rows]
+        )
+        for (_, test), labels in zip(splits, answers, strict=True):
+            predicted[0, test] = labels
+        return predicted[:, self.scored]
+
     def figures(self, predicted: Labels) -> dict[str, Any]:
         truth = self.labels[self.scored]
         classes, counts = np.unique(truth, return_counts=True)
@@ -96,8 +108,8 @@ class Task:
         return np.percentile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5]).tolist()
 
 
-def evaluate(layers: Layers, data: Gold, test: Gold | None = None) -> dict[str, Any]:
-    """Cross-validate on `data`, or fit on it and score `test`."""
+def evaluate(layers: Layers, data: Gold, test: Gold | None = None, yardstick: bool = False) -> dict[str, Any]:
+    """Cross-validate on `data`, or fit on it and score `test`. `yardstick` adds the supervised review classifier."""
     sentences = pl.concat(
         gold.sentences.select(
             "text", "label", "single", review=f"{number} " + pl.col("review"), test=number > 0
@@ -115,7 +127,7 @@ def evaluate(layers: Layers, data: Gold, test: Gold | None = None) -> dict[str, 
     matches["lexicon"] = matches["lexicon"].filter(pl.col("entry") >= 0)
     features = {name: lexicon_features(found, len(sentences)) for name, found in matches.items()}
 
-    results, gains = [], []
+    results, gains, yardsticks = [], [], []
     for subset, chosen in (("single", pl.col("single")), ("all", pl.lit(True))):
         for kind, wanted in (("binary", pl.col("label") != 0), ("ternary", pl.lit(True))):
             task = _task(sentences, chosen & wanted, data.name)
@@ -127,6 +139,10 @@ def evaluate(layers: Layers, data: Gold, test: Gold | None = None) -> dict[str, 
                     {"features": name, **about, **task.figures(predicted[name]), "rule_accuracy": rule}
                 )
             gains.append({**about, **task.gain(predicted["words"], predicted["words+lexicon"])})
+            if yardstick and subset == "single":
+                for name, extra in (("classifier", None), ("classifier+lexicon", features["words+lexicon"])):
+                    figures = task.figures(task.classify(sentences["text"], extra))
+                    yardsticks.append({"features": name, **about, **figures})
 
     scored = sentences["test"] if test else ~sentences["test"]
     with_phrase = matches["lexicon"]["row"].unique()
@@ -140,6 +156,7 @@ def evaluate(layers: Layers, data: Gold, test: Gold | None = None) -> dict[str, 
         "phrase_coverage": int(scored.gather(with_phrase).sum()) / int(scored.sum()),
         "results": results,
         "gains": gains,
+        "yardstick": yardsticks,
         "opinions": _per_opinion(sentences, [data, test] if test else [data], matches, features, layers.lang),
     }
 

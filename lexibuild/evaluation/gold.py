@@ -1,5 +1,7 @@
 """Labelled sentences to evaluate on."""
 
+import json
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +12,10 @@ from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.reading import read_labelled
 from lexibuild.corpus.semeval import read_semeval
 from lexibuild.errors import InputError
+from lexibuild.tables.files import MARKER, checksum
 from lexibuild.text.mismatch import refuse_other_language
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,25 @@ def read_gold(path: Path, lang: str, options: CorpusOptions) -> Gold:
         )
     refuse_other_language(gold.sentences["text"], lang)
     return gold
+
+
+def refuse_own_corpus(lexicon: Path, scored: Path) -> None:
+    """A lexicon that has seen the labels of a file would be marked on its own answers."""
+    try:
+        run = json.loads(lexicon.with_name(MARKER).read_text("utf-8"))
+        inputs, labelled = {source["sha256"] for source in run["inputs"]}, run["corpus"]["labels"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return  # not a build's folder
+    if not scored.is_file() or checksum(scored) not in inputs:
+        return
+    if labelled:
+        raise InputError(
+            f"{scored}: {lexicon} was built from this file and its labels, so the figures would flatter it. "
+            "Evaluate on other reviews, or build with --label-column none."
+        )
+    log.warning(
+        f"{scored}: the lexicon was built from these texts, so it will match more here than in new ones."
+    )
 
 
 def _semeval(path: Path, lang: str) -> Gold:

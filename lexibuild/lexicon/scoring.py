@@ -60,7 +60,7 @@ def _score(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
         matches=pl.lit(texts.gather(found["row"])).str.slice("start", pl.col("end") - pl.col("start"))
         + hundredths.replace_strict(
             values, [f" ({value / 100:+.2f})" for value in values], return_dtype=pl.String
-        ),
+        ).cast(pl.String),
     )
     shown = shown.group_by("row").agg(pl.col("matches").str.join("; "))
     return pl.DataFrame(

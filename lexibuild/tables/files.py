@@ -1,5 +1,6 @@
 """Outputs that are written whole or not at all, and never over an input."""
 
+import hashlib
 import logging
 import os
 import secrets
@@ -105,6 +106,11 @@ def whole_folder(path: Path) -> Iterator[Path]:
         if is_new:
             with suppress(OSError):
                 path.rmdir()  # goes only if the run left nothing
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def refuse_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:

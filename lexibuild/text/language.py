@@ -4,14 +4,19 @@ A file has `[sections]` of `name = word word ...` lines, and `[patterns]` has on
 A user's file is laid over the language's own, which is laid over `generic.txt`.
 """
 
+import logging
+import os
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 from lexibuild.errors import InputError
 from lexibuild.resources import shipped
 
+log = logging.getLogger(__name__)
+
+LANGUAGES_VARIABLE = "LEXIBUILD_LANGUAGES"  # a folder of the user's own language files
 # Sections whose names are fixed change line by line; the others are replaced whole.
 _MERGED = ("spelling", "context")
 _REPLACED = ("tags", "words", "patterns")
@@ -50,12 +55,27 @@ def language_code(lang: str) -> str:
 @cache
 def load_language(lang: str) -> Language:
     code = language_code(lang)
-    generic = Language(code, _parse(shipped("patterns", "generic.txt")))
-    own = shipped("patterns", f"{code}.txt")
-    return overlay(generic, own) if own.exists() else generic
+    language = Language(code, _parse(shipped("patterns", "generic.txt")))
+    paths = [shipped("patterns", f"{code}.txt")]
+    if folder := os.environ.get(LANGUAGES_VARIABLE):
+        paths.append(Path(folder, f"{code}.txt"))
+    return reduce(_lay_over, filter(Path.exists, paths), language)
 
 
 def overlay(language: Language, path: Path) -> Language:
+    """For `--patterns`, which reaches extraction only."""
+    changed = _lay_over(language, path)
+    if any(
+        changed.setting(line.name) != language.setting(line.name) for line in language.sections["context"]
+    ):
+        log.warning(
+            f"{path}: --patterns does not change how text is scored. For [context] to count in every command, "
+            f"name the file {language.code}.txt and set {LANGUAGES_VARIABLE} to its folder."
+        )
+    return changed
+
+
+def _lay_over(language: Language, path: Path) -> Language:
     sections = dict(language.sections)
     for section, lines in _parse(path).items():
         if section in _MERGED:

@@ -59,3 +59,12 @@ def test_the_parser_raises_only_our_own_error(tmp_path_factory, pieces):
     path.write_bytes("".join(pieces).encode(errors="surrogateescape"))
     with contextlib.suppress(InputError):
         assert compile_patterns(overlay(load_language("en"), path)).longest <= 8
+
+
+def test_a_users_language_file_reaches_scoring(cli, tmp_path, monkeypatch):
+    (tmp_path / "es.txt").write_text("[context]\nnegators before = no\n", "utf-8")
+    (tmp_path / "list.tsv").write_text("word\tscore\nbueno\t0.6\n", "utf-8")
+    arguments = ("score", "--lang", "es", "--words", tmp_path / "list.tsv", "--text", "no es bueno")
+    assert "positive" in cli(*arguments).stdout
+    monkeypatch.setenv("LEXIBUILD_LANGUAGES", str(tmp_path))
+    assert "negative" in cli(*arguments).stdout
