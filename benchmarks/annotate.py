@@ -19,13 +19,15 @@ import numpy as np
 import polars as pl
 
 from benchmarks.markdown import print_table
+from lexibuild.extraction.extract import extract
+from lexibuild.extraction.options import ExtractOptions
 from lexibuild.labelling.options import KEYS, Order
 from lexibuild.tables.writing import write_table
 from recipes.cascades import annotations
-from recipes.priors import extraction
+from recipes.corpora import training_reviews
 
 CANDIDATES, LABELLED, ANSWERS = 100_000, 1000, 60
-_LAST_LINE = b"seen "  # drawn below the phrase
+_BELOW_PHRASE = b"seen "
 
 
 def sitting(folder: Path, order: Order, pause: float) -> tuple[float, np.ndarray]:
@@ -36,7 +38,7 @@ def sitting(folder: Path, order: Order, pause: float) -> tuple[float, np.ndarray
 
     def wait_for(answered: int) -> float:
         seen, count = b"", f"m{answered} labelled now".encode()
-        while _LAST_LINE not in seen.partition(count)[2]:
+        while _BELOW_PHRASE not in seen.partition(count)[2]:
             seen += os.read(terminal, 65536)
         return time.perf_counter()
 
@@ -58,7 +60,8 @@ def sitting(folder: Path, order: Order, pause: float) -> tuple[float, np.ndarray
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    candidates = extraction(parser.parse_args().data, "tr-movies").candidates.head(CANDIDATES)
+    reviews = training_reviews(parser.parse_args().data, "tr-movies")
+    candidates = extract(reviews, "tr", ExtractOptions(min_count=2)).candidates.head(CANDIDATES)
     labels = annotations("tr").filter(pl.col("corpus") == "tr-movies").drop("key")
     labels = labels.join(candidates, "phrase", "semi").sample(LABELLED, seed=0)
     rows = []

@@ -45,8 +45,9 @@ def settings(data: Path, lang: str) -> Iterator[Setting]:
         if not annotations(lang, test=True)["corpus"].is_in(names).any():
             continue
         learner = Learner(fit_priors(data, lang, domain), ON_TOP, fit_default(data, lang, without=domain))
+        uniform = annotations(lang).filter(sampling="uniform")
         pool = pl.concat(
-            measured(data, name).filter(annotations(lang).filter(corpus=name)["sampling"] == "uniform")
+            measured(data, name).join(uniform.filter(corpus=name), "phrase", "semi", maintain_order="left")
             for name in names
         )
         test = pl.concat(measured(data, name, True) for name in names)
@@ -58,7 +59,7 @@ def settings(data: Path, lang: str) -> Iterator[Setting]:
 
 
 def curve(setting: Setting, order: Order, seed: int) -> list[float]:
-    """Percent right at each of SIZES; NaN where the pool is too small."""
+    """Percent right at each of SIZES; NaN with neither labels nor a base."""
     learner, pool, test = setting.learner, setting.pool, setting.test
     asked = np.random.default_rng(seed).permutation(len(pool.labels)).tolist()
     if order is Order.ACTIVE:
@@ -72,7 +73,13 @@ def curve(setting: Setting, order: Order, seed: int) -> list[float]:
         cascade = learner.fit(pool.take(np.array(asked[:size], np.intp)))
         return 100 * measure(test.labels, example_logits(cascade, test))["cascade"]["accuracy"]
 
-    return [accuracy(size) if size <= len(asked) and (size or learner.base) else np.nan for size in SIZES]
+    return [accuracy(size) if size or learner.base else np.nan for size in SIZES]
+
+
+def row(name: str, pool: int, test: int, curves: np.ndarray) -> list[str]:
+    """`curves` is [order, size]."""
+    start = "" if np.isnan(curves[0, 0]) else f"{curves[0, 0]:.1f}"
+    return [name, f"{pool:,}", f"{test:,}", start, *(f"{r:.1f} / {a:.1f}" for r, a in curves.T[1:])]
 
 
 def main() -> None:
@@ -80,29 +87,21 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    on_top, from_scratch, curves, tested = [], [], [], []
-
-    def row(name: str, pool: object, test: int, found: np.ndarray) -> list[object]:
-        random, active = (["" if np.isnan(value) else f"{value:.1f}" for value in of] for of in found)
-        pairs = (a and f"{r} / {a}" for r, a in zip(random[1:], active[1:], strict=True))
-        return [name, pool, f"{test:,}", random[0], *pairs]
-
+    on_top, from_scratch = [], []
     for lang in CORPORA:
         for setting in settings(arguments.data, lang):
             runs = [
                 [curve(setting, order, seed) for order in (Order.RANDOM, Order.ACTIVE)]
                 for seed in range(arguments.runs)
             ]
-            found, pool, test = np.mean(runs, axis=0), len(setting.pool.labels), len(setting.test.labels)
-            (on_top if setting.learner.base else from_scratch).append(
-                row(setting.name, f"{pool:,}", test, found)
-            )
-            if not np.isnan(found).any():
-                curves.append(found)
-                tested.append(test)
-    mean = row("on top, pools of 800 or more", "", sum(tested), np.average(curves, axis=0, weights=tested))
-    header = ["random / active", "pool", "test", *(f"{size} labels" for size in SIZES)]
-    print_table(header, [*on_top, mean, *from_scratch])
+            found = setting.name, len(setting.pool.labels), len(setting.test.labels), np.mean(runs, axis=0)
+            (on_top if setting.learner.base else from_scratch).append(found)
+    rows = []
+    for name, group in (("on top, all", on_top), ("from scratch, both", from_scratch)):
+        _, pools, tests, curves = zip(*group, strict=True)
+        mean = f"**{name}**", sum(pools), sum(tests), np.average(curves, axis=0, weights=tests)
+        rows += [row(*found) for found in (*group, mean)]
+    print_table(["random / active", "pool", "test", *(f"{size} labels" for size in SIZES)], rows)
 
 
 if __name__ == "__main__":

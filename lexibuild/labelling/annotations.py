@@ -53,8 +53,16 @@ def stated_language(paths: Sequence[Path]) -> str:
     for path in paths:
         table = require(read_table(path), path, COLUMNS[:2], optional=["lang"])
         if "lang" in table.columns and table["lang"].count():
-            return language_code(table["lang"].drop_nulls()[0])
+            return _code(table["lang"].drop_nulls()[0], path)
     raise InputError(f"{display_name(paths[0])}: the table has no `lang` column. Give --lang.")
+
+
+def _code(stated: str, path: Path) -> str:
+    try:
+        return language_code(stated)
+    except InputError:
+        problem = f"{listing([stated])!r} in column 'lang' is not a language code"
+        raise InputError(f"{display_name(path)}: {problem}. Use one such as tr or en.") from None
 
 
 def _read(path: Path, lang: str) -> pl.DataFrame:
@@ -62,7 +70,7 @@ def _read(path: Path, lang: str) -> pl.DataFrame:
     table = require(read_table(path, lang=lang), path, COLUMNS[:2], optional=COLUMNS[2:])
     table = table.with_columns(pl.lit(None, pl.String).alias(c) for c in COLUMNS if c not in table.columns)
     for stated in table["lang"].drop_nulls().unique(maintain_order=True):
-        if language_code(stated) != lang:
+        if _code(stated, path) != lang:
             raise InputError(f"{name}: has labels for {stated}, but the phrases are in {lang}. Remove them.")
     meanings = {cell: _SPELLINGS.get(plain(cell)) for cell in table["label"].drop_nulls().unique()}
     labels = table["label"].replace_strict(meanings, default=None, return_dtype=pl.String)
