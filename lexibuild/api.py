@@ -22,7 +22,6 @@ from lexibuild.export.entries import complete, lexicon_file, load_entries, shipp
 from lexibuild.export.formats import write_lexicon
 from lexibuild.export.options import Format
 from lexibuild.extraction.options import ExtractOptions, Preset
-from lexibuild.lexicon import MIN_CONFIDENCE
 from lexibuild.lexicon.entries import COLUMNS
 from lexibuild.lexicon.lexicon import WORDS_FILE, Layers, read_lexicon, stack
 from lexibuild.lexicon.scoring import find_matches, score_texts
@@ -127,7 +126,7 @@ def build(
     group_by: str | None = None,
     preset: str = Preset.DEFAULT,
     min_count: int | None = None,
-    min_confidence: float = MIN_CONFIDENCE,
+    min_confidence: float | None = None,
 ) -> Lexicon:
     """A lexicon from strings, or from a pandas or Polars frame. The options are those of `lexibuild build`.
 
@@ -135,7 +134,7 @@ def build(
     """
     if preset not in list(Preset):
         raise InputError(f"{preset!r} is not a preset. Use: {', '.join(Preset)}.")
-    if not 0 <= min_confidence <= 1 or (min_count is not None and min_count < 1):
+    if not 0 <= (min_confidence or 0) <= 1 or (min_count is not None and min_count < 1):
         raise InputError("Give a min_confidence from 0 to 1, and a min_count of 1 or more.")
     if group_by is not None and output is None:
         raise InputError("Groups are compared in the files of a build. Give `output` with `group_by`.")

@@ -24,7 +24,6 @@ from lexibuild.hits.lookup import Hits, add_hits
 from lexibuild.hits.options import HitsOptions
 from lexibuild.hits.refit import with_hits
 from lexibuild.labelling.annotations import apply_annotations, read_annotations
-from lexibuild.lexicon import MIN_CONFIDENCE
 from lexibuild.lexicon.entries import learned_words, select_entries
 from lexibuild.lexicon.lexicon import WORDS_FILE, stack
 from lexibuild.progress import track
@@ -52,7 +51,7 @@ from lexibuild.text.language import language_code
 class BuildOptions:
     extraction: ExtractOptions = field(default_factory=ExtractOptions)
     classification: ClassifyOptions = field(default_factory=ClassifyOptions)
-    min_confidence: float = MIN_CONFIDENCE
+    min_confidence: float | None = None
     group_by: str | None = None  # as the corpus was read
     hits: HitsOptions | None = None
     annotations: tuple[Path, ...] = ()
@@ -89,7 +88,9 @@ def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
         extraction = replace(extraction, candidates=hits.table)
         cascade, priors = with_hits(hits.reference, cascade, priors, options.classification.preset)
     with _step("Classifying"):
-        classified = apply_annotations(classify(extraction.candidates, cascade, priors), annotations, lang)
+        classified = apply_annotations(
+            classify(extraction.candidates, cascade, priors, options.classification.preset), annotations, lang
+        )
         lexicon = select_entries(classified, lang, options.min_confidence)
         words = learned_words(extraction.vocabulary, priors.knowledge)
     return Build(lang, options, corpus, extraction, classified, lexicon, words, sizes, hits)

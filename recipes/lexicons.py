@@ -15,6 +15,7 @@ from recipes.priors import extraction, refine_phrases
 
 # Lower than a user's default: a phrase that is polar but perhaps a fragment still helps to score a text.
 _MIN_CONFIDENCE = 0.4
+_CLEAR = 0.3  # ratings cannot bring an entry under this: mild praise is commonest in middling reviews
 _COLUMNS = ("phrase", "key", "score", "confidence", "frequency")
 
 
@@ -41,9 +42,12 @@ def build_lexicon(data: Path, lang: str, cascade: Cascade, priors: Priors) -> pl
     idioms = priors.knowledge.idioms.select("key", "score", phrase="word")
     lexicon = layered([merged, idioms]).select(_COLUMNS).sort("key")
     refined = refine_phrases(data, priors.knowledge.words, lexicon, lang, None)
+    score = pl.col("score")
     # Ratings may weigh an entry, but one that they would turn round is dropped. Neutral idioms stay neutral.
     lexicon = lexicon.with_columns(refined=refined).filter(
         (pl.col("score") == 0) | (pl.col("refined") * pl.col("score").sign() > 0.1)
     )
-    lexicon = lexicon.with_columns(score=pl.col("refined") * pl.col("score").sign().abs()).drop("refined")
+    lexicon = lexicon.with_columns(
+        score=score.sign() * pl.max_horizontal(pl.col("refined").abs(), score.abs().clip(None, _CLEAR))
+    ).drop("refined")
     return lexicon.with_columns(pl.col("score", "confidence").round(2))

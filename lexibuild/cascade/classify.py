@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 from lexibuild.cascade.features import Evidence, Features, Priors, phrase_features
 from lexibuild.cascade.model import LABELS, Cascade
 from lexibuild.errors import InputError
+from lexibuild.extraction.options import Preset
 
 log = logging.getLogger(__name__)
 
 
-def classify(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> pl.DataFrame:
+def classify(
+    table: pl.DataFrame, cascade: Cascade, priors: Priors, preset: Preset = Preset.DEFAULT
+) -> pl.DataFrame:
     """The table, in its order, with each phrase's label, score and probabilities."""
     features = phrase_features(table, priors)
     if priors.knowledge.entries.is_empty() and not (features.evidence == Evidence.RATINGS).any():
@@ -47,6 +50,10 @@ def classify(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> pl.DataFr
         p_subjective=probabilities[:, 1],
         p_positive=probabilities[:, 2],
     )
+    if preset is Preset.PAPER:
+        classified = classified.with_columns(preset=pl.lit(preset.value))  # for `export`
+    elif is_paper(classified):
+        classified = classified.drop("preset")
     counts = dict(classified["label"].value_counts().rows())
     log.info(
         f"Classified {len(table):,}: "
@@ -54,6 +61,10 @@ def classify(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> pl.DataFr
         + "."
     )
     return classified
+
+
+def is_paper(classified: pl.DataFrame) -> bool:
+    return "preset" in classified.columns and Preset.PAPER.value in classified["preset"].cast(pl.String)
 
 
 def decide(probabilities: NDArray[np.floating]) -> pl.Series:
@@ -74,4 +85,6 @@ def _score(probabilities: NDArray[np.floating], features: Features) -> NDArray[n
     words = np.arctanh(np.where(idiom == 0, (composed + listed) / 2, composed).clip(-0.99, 0.99))
     sureness = subjective * np.abs(lean)
     strength = 0.25 * sureness + 0.7 * sureness**0.25 * words * np.sign(lean)
-    return np.sign(lean) * np.clip(strength, 0.45 * sureness, None).clip(None, 1)
+    strength = np.maximum(strength, 0.45 * sureness)
+    # Bent, not cut, at the top: the strongest phrases keep their order.
+    return np.sign(lean) * np.minimum(strength, 0.7 + 0.3 * np.tanh((strength - 0.7).clip(0) / 0.3))

@@ -12,7 +12,6 @@ from lexibuild.cli.terminal import aligned
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.hits.options import HitsOptions
-from lexibuild.lexicon import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from lexibuild.report.folder import Findings
@@ -36,7 +35,7 @@ def build(
     model: o.Model = None,
     words: o.WordLists = None,
     embeddings: o.Embeddings = None,
-    min_confidence: o.MinConfidence = MIN_CONFIDENCE,
+    min_confidence: o.MinConfidence = None,
     annotations: o.Annotations = None,
     review_model: Annotated[
         Path | None,

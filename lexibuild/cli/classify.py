@@ -43,6 +43,8 @@ def classify(
     from lexibuild.cascade.classify import classify
     from lexibuild.cascade.explain import explain
     from lexibuild.extraction.tables import read_phrases
+    from lexibuild.hits.reference import read_reference
+    from lexibuild.hits.refit import with_hits
     from lexibuild.labelling.annotations import apply_annotations, read_annotations
     from lexibuild.tables.files import refuse_overwrite
     from lexibuild.tables.writing import write_table
@@ -60,12 +62,14 @@ def classify(
         raise typer.BadParameter("give a FILE to classify, or just --explain and --lang.")
     labels = read_annotations(annotations or (), lang)
     cascade, priors = choose_cascade(lang, ClassifyOptions(preset, model, tuple(words or ()), embeddings))
+    if table is not None and file is not None:
+        cascade, priors = with_hits(read_reference(table, file, lang), cascade, priors, preset)
     if phrase is not None:
         found = explain(phrase, cascade, priors, table)
         found["annotated"] = labels.filter(key=key(phrase, lang))["label"].first()
         print(json.dumps(found, indent=2) if as_json else _report(found, table is not None))
     if table is not None and (phrase is None or output is not None):
-        write_table(apply_annotations(classify(table, cascade, priors), labels, lang), output)
+        write_table(apply_annotations(classify(table, cascade, priors, preset), labels, lang), output)
 
 
 def _report(found: dict[str, Any], has_table: bool) -> str:

@@ -8,7 +8,6 @@ import typer
 
 from lexibuild.cli import options as o
 from lexibuild.export.options import Format
-from lexibuild.lexicon import MIN_CONFIDENCE
 
 
 def export(
@@ -25,15 +24,7 @@ def export(
     format: Annotated[
         Format | None, typer.Option(help="Default: the table format that -o ends in, or else tsv.")
     ] = None,
-    min_confidence: Annotated[
-        float | None,
-        typer.Option(
-            min=0,
-            max=1,
-            help=f"Leave out phrases whose label is less likely than this. Default: {MIN_CONFIDENCE}, "
-            "or 0 for what is already a lexicon.",
-        ),
-    ] = None,
+    min_confidence: o.MinConfidence = None,
     card: Annotated[
         bool,
         typer.Option(

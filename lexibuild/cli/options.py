@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lexibuild.extraction.options import Preset
+from lexibuild.lexicon import MIN_CONFIDENCE
 
 Lang = Annotated[str, typer.Option("--lang", help="Language code, such as tr or en.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
@@ -69,7 +70,13 @@ Annotations = Annotated[
     typer.Option("--annotations", help="Labelled phrases, which win over the model; repeatable."),
 ]
 MinConfidence = Annotated[
-    float, typer.Option(min=0, max=1, help="Leave out phrases whose label is less likely than this.")
+    float | None,
+    typer.Option(
+        min=0,
+        max=1,
+        help=f"Leave out phrases whose label is less likely than this. Default: {MIN_CONFIDENCE}; "
+        "0 under the paper's preset, or for a file that is a lexicon already.",
+    ),
 ]
 StanzaDir = Annotated[Path | None, typer.Option("--stanza-dir", help="A folder of Stanza models.")]
 Embeddings = Annotated[

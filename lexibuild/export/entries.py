@@ -6,7 +6,6 @@ import polars as pl
 
 from lexibuild.errors import InputError
 from lexibuild.extraction.tables import read_phrases
-from lexibuild.lexicon import MIN_CONFIDENCE
 from lexibuild.lexicon.entries import COLUMNS, select_entries
 from lexibuild.lexicon.lexicon import read_lexicon, shipped_phrases
 from lexibuild.tables.columns import find_column, numbers, require
@@ -33,8 +32,7 @@ def load_entries(
     else:
         table, lang = read_phrases(path, lang)
         if find_column(table, "label") and not find_column(table, "polarity"):
-            least = MIN_CONFIDENCE if min_confidence is None else min_confidence
-            return select_entries(require(table, path, ["label", "score"]), lang, least), lang
+            return select_entries(require(table, path, ["label", "score"]), lang, min_confidence), lang
         if str(path) == "-":
             raise InputError("standard input: this is not a table from `classify`. Give a lexicon as a file.")
         entries = complete(read_lexicon(path, lang)[0], lang, path)

@@ -1,3 +1,3 @@
 """Lexicons: making, storing and applying them."""
 
-MIN_CONFIDENCE = 0.65  # below this probability that its label is right, a phrase is left out
+MIN_CONFIDENCE = 0.75  # below this probability that its label is right, a phrase is left out

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from lexibuild.cascade.classify import is_paper
 from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.lexicon import MIN_CONFIDENCE
 from lexibuild.polarity.knowledge import Knowledge
@@ -17,10 +18,11 @@ COLUMNS = (
 _NESTED = 0.9  # a fragment with this share of its occurrences inside one longer entry is that entry
 
 
-def select_entries(
-    classified: pl.DataFrame, lang: str, min_confidence: float = MIN_CONFIDENCE
-) -> pl.DataFrame:
+def select_entries(classified: pl.DataFrame, lang: str, min_confidence: float | None = None) -> pl.DataFrame:
     """The polar phrases, commonest first. `confidence` is the probability that all three stages are right."""
+    paper = is_paper(classified)  # its lexicon is whatever the cascade called polar
+    if min_confidence is None:
+        min_confidence = 0 if paper else MIN_CONFIDENCE
     optional = (*COLUMNS[4:], "p_wellformed", "p_subjective", "p_positive")
     table = classified.with_columns(
         pl.lit(None).alias(name) for name in optional if name not in classified.columns
@@ -48,6 +50,8 @@ def select_entries(
         .select(COLUMNS)
         .sort("frequency", "confidence", "phrase", descending=[True, True, False], nulls_last=True)
     )
+    if paper:
+        return entries
     return _fold_nested(entries.with_columns(key=phrase_keys(entries["phrase"], lang))).drop("key")
 
 

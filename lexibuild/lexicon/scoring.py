@@ -9,7 +9,7 @@ from lexibuild.progress import track
 from lexibuild.text.keyed import key_texts
 from lexibuild.text.mismatch import refuse_other_language
 
-NEUTRAL_BAND = 0.25  # a total nearer to 0 than this is no opinion
+NEUTRAL_BAND = 0.2  # a total nearer to 0 than this is no opinion
 _BATCH_BYTES = 8_000_000
 
 

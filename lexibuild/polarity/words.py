@@ -15,8 +15,14 @@ _WISH = -0.4
 
 
 def negation(scores: Scores) -> Scores:
-    """The factor that negation puts on each score. "Not great" is milder than "awful", and "not bad" than "good"."""
-    return np.where(scores < 0, np.float32(-0.45), -0.9 / np.maximum(scores / 0.6, 1))
+    """The factor that negation puts on each score.
+
+    "Not great" is milder than "awful". "Not bad" is milder than "good", but is still praise.
+    """
+    size = np.abs(scores)
+    return -np.where(
+        scores < 0, np.maximum(0.3 / np.maximum(size, 0.4), 0.4), 0.9 / np.maximum(size / 0.6, 1)
+    )
 
 
 def by_key(entries: pl.DataFrame, column: str, lang: str) -> pl.DataFrame:

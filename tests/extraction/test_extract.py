@@ -74,9 +74,9 @@ def test_english_contractions_are_counted_with_their_full_forms():
     [
         *(("tr", phrase) for phrase in ("çok güzel anlatıyor", "çok eğlenceli vakit", "iyi iş çıkarmış")),
         *(("tr", phrase) for phrase in ("çok çok beğendim", "çok çok sevimli", "çok iyi bir şekilde")),
-        *(("tr", phrase) for phrase in ("abartılacak bir şey yoktu", "çok büyük saygı duyuyorum")),
+        *(("tr", phrase) for phrase in ("çok büyük saygı duyuyorum", "neyse çok iyi diyemem")),
         *(("en", phrase) for phrase in ("very interesting effect", "love you much", "violate human rights")),
-        *(("en", phrase) for phrase in ("very hard unsolvable problem", "put it somewhere else")),
+        *(("en", phrase) for phrase in ("put it somewhere else", "like very much", "support very very much")),
     ],
 )
 def test_the_papers_patterns_find_its_samples(lang, phrase):
