@@ -10,7 +10,7 @@ $(BIN)/.installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
 
-# Torch comes first, at a version that has a small build for the processor alone.
+# Torch comes first and pinned, so that the other packages do not pull in a build of their own choice.
 $(ALL)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv-all
 	$(ALL)/python -m pip install --quiet "torch==2.13.0"
@@ -26,6 +26,9 @@ demo: $(BIN)/.installed
 test: $(BIN)/.installed
 	$(BIN)/pytest -q
 
+test-all: $(ALL)/.installed
+	$(ALL)/pytest -q -rs
+
 lint: $(BIN)/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -40,6 +43,7 @@ quality: $(BIN)/.installed
 
 reproduce: $(BIN)/.installed
 	$(BIN)/python -m benchmarks.reproduce_phrases $(DATA)
+	if [ -d $(DATA)/folds ]; then $(BIN)/python -m benchmarks.reproduce_reviews $(DATA); fi
 
 bench: $(BIN)/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[bench]"
