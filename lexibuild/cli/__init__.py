@@ -4,6 +4,7 @@ Commands import the library inside their bodies, so that `--help` does not wait 
 """
 
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -70,6 +71,9 @@ def lexibuild(
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # In such a locale Python cannot decode Turkish arguments, and can only be told so as it starts.
+        os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "lexibuild", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("lexibuild")
