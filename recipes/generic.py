@@ -5,7 +5,6 @@ measured with the generic patterns, and read with no stemmer, negators, backgrou
 """
 
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -161,7 +160,8 @@ def _views(data: Path, lang: str) -> list[pl.DataFrame]:
     return [*views, _annotations(lang).select("phrase", "label").gather_every(5)]
 
 
-def fit_generic(data: Path, languages: Sequence[str], with_words: bool, with_embeddings: bool) -> Cascade:
+@cache
+def fit_generic(data: Path, languages: tuple[str, ...], with_words: bool, with_embeddings: bool) -> Cascade:
     """Each language's phrases are read with weights from the other, as a new language's will be."""
     parts = []
     for lang in languages:
@@ -175,7 +175,7 @@ def fit_generic(data: Path, languages: Sequence[str], with_words: bool, with_emb
 
 
 def fit_blend(data: Path, lang: str) -> NDArray[np.float32]:
-    """How far to trust a language's own cascade and how far the embeddings, on a corpus that neither has seen."""
+    """How far to trust a language's own cascade and how far the embeddings, on a corpus new to both."""
     name = _NEW_DOMAIN[lang]
     domain = CORPORA[lang][name]
     table = measure(training_reviews(data, name), _annotations(lang).filter(corpus=name), lang)

@@ -34,7 +34,7 @@ _RATING = 1.4  # log odds: about four polar sentences in five agree with their r
 def with_embedded_words(
     words: pl.DataFrame, extraction: Extraction, knowledge: Knowledge, embeddings: Embeddings | None
 ) -> pl.DataFrame:
-    """`words`, from `learned_words`, and the others that embeddings find to lean. A listed word keeps its score.
+    """`words`, from `learned_words`, and the others that embeddings find to lean. Known scores stand.
 
     A score below POLAR is a hint. It counts in a sentence's sum, but the word has no `polarity`.
     """
@@ -100,7 +100,7 @@ def _sentences(reviews: pl.DataFrame, lang: str) -> pl.DataFrame:
 def _moves(
     keys: pl.Series, matcher: Matcher, texts: pl.Series, targets: NDArray[np.floating]
 ) -> NDArray[np.floating]:
-    """[key] the change of score with which the matcher's sums best foretell each text's chance of praising."""
+    """[key] the change of score with which the matcher's sums best foretell whether each text praises."""
     keyed = key_texts(texts, matcher.language.code)
     matches = matcher.match(keyed, every_word=True)
     sizes = np.bincount(keyed.tokens.text, keyed.is_word, len(texts))

@@ -24,7 +24,7 @@ _WITHOUT_TAGS = {
 
 
 def generic_path(with_words: bool, with_embeddings: bool) -> Path:
-    """Each case has a cascade of its own: with a word list, to hold no listed word is a sign of neutrality."""
+    """Each case has its own: only with a word list is it a sign of neutrality to hold no listed word."""
     return shipped("models", f"generic{'-words' * with_words}{'-embeddings' * with_embeddings}-cascade.npz")
 
 
