@@ -12,13 +12,10 @@ from lexibuild.polarity.words import Scores, WordScores, negation
 from lexibuild.text.keyed import Keyed
 from lexibuild.text.language import Language
 
-POLAR = (
-    0.25  # a weaker score is a hint: it neither uses up a negator nor keeps a phrase from matching across it
-)
-_BARE = -0.25  # a negator with nothing polar in its reach
-_NEGATOR_REACH = 4
-_NEGATOR_AFTER_REACH = 2
-_WISH_REACH = 3
+# A weaker score is a hint: it neither uses up a negator nor keeps a phrase from matching across it.
+POLAR = 0.25
+_BARE = -0.25  # a negator or a wish with nothing polar in its reach
+_REACH_FORWARD, _REACH_BACK, _REACH_OF_MOOD = 4, 2, 3  # tokens
 _TURNING = (Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER, Role.WISHES_BEFORE, Role.WISHES_AFTER)
 
 
@@ -53,13 +50,13 @@ class Matcher:
         operators, roles = find_operators(keyed, self.language)
         self._add_suffix_roles(keyed, key_scores, roles)
         silent, _ = operators.tokens()
-        negating = among(roles, Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER)
+        asking = among(roles, *_TURNING)
         # These keep their own score whatever stands near them, and are no operator's object.
-        turning = among(roles, *_TURNING, Role.ASIDES)
+        turning = asking | (roles == Role.ASIDES)
         score[silent] = 0
-        bare = negating & (score == 0) & ~keyed.marked("+neg")
+        bare = asking & (score == 0) & ~keyed.marked("+neg")
         bare[silent] = False
-        bare[operators.start] = negating[operators.start]
+        bare[operators.start] = asking[operators.start]
         score[bare] = _BARE
 
         end, entry = np.arange(1, len(score) + 1), np.full(len(score), -1)
@@ -123,17 +120,18 @@ def _factors(
     """[span] what context does to its score; and the operator tokens that found a polar span to act on."""
     scopes = Scopes(keyed, roles, start, end, polar)
     reached = [
-        scopes.before(roles == Role.NEGATORS_BEFORE, _NEGATOR_REACH),
-        scopes.after(roles == Role.NEGATORS_AFTER, _NEGATOR_AFTER_REACH),
-        scopes.before(roles == Role.WISHES_BEFORE, _WISH_REACH),
-        scopes.after(roles == Role.WISHES_AFTER, _WISH_REACH),
+        scopes.before(roles == Role.NEGATORS_BEFORE, _REACH_FORWARD),
+        scopes.after(roles == Role.NEGATORS_AFTER, _REACH_BACK),
+        scopes.before(roles == Role.WISHES_BEFORE, _REACH_FORWARD),
+        scopes.after(roles == Role.WISHES_AFTER, _REACH_OF_MOOD),
     ]
     before, after, wish_before, wish_after = ((operator >= 0) & ~is_operator for operator in reached)
     negated = before ^ after
     factor = np.where(negated, negation(score), np.float32(1))
-    factor[(wish_before | wish_after) & (score * factor >= 0)] *= -0.6
+    wished = (wish_before | wish_after) & (score * factor >= 0)
+    factor[wished] *= -np.maximum(0.6, 0.35 / np.maximum(score[wished], POLAR))
 
-    factor[(scopes.before(roles == Role.HEDGES, _WISH_REACH) >= 0) & ~negated] *= 0.6
+    factor[(scopes.before(roles == Role.HEDGES, _REACH_OF_MOOD) >= 0) & ~negated] *= 0.6
     previous = np.where(keyed.joined[start], roles[start - 1], Role.NONE)
     factor[(previous == Role.INTENSIFIERS) & ~negated] *= 1.2
     factor[previous == Role.DIMINISHERS] *= 0.75

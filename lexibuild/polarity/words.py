@@ -21,7 +21,7 @@ def negation(scores: Scores) -> Scores:
     """
     size = np.abs(scores)
     return -np.where(
-        scores < 0, np.maximum(0.3 / np.maximum(size, 0.4), 0.4), 0.9 / np.maximum(size / 0.6, 1)
+        scores < 0, np.maximum(0.35 / np.maximum(size, 0.4), 0.4), 0.9 / np.maximum(size / 0.6, 1)
     )
 
 

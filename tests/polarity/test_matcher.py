@@ -30,7 +30,7 @@ TR = {
     [
         ("ribs to die for", [("to die for", 0.9)]),
         ("it wasn’t very good", [("good", -0.54)]),
-        ("not bad", [("bad", 0.3)]),
+        ("not bad", [("bad", 0.35)]),
         ("not hot, good", [("not", -0.25), ("good", 0.6)]),
         ("never hit the spot", [("hit the spot", -0.54)]),
         ("hits the right spot", [("hits the right spot", 0.7)]),
@@ -56,12 +56,12 @@ def test_english_context(text, expected):
         ("güzel değildi", [("güzel", -0.54)]),
         ("beğenmedim", [("beğenmedim", -0.54)]),
         ("lezzetsizdi", [("lezzetsizdi", -0.54)]),
-        ("sorun yaşamadık", [("sorun", 0.3)]),
+        ("sorun yaşamadık", [("sorun", 0.35)]),
         ("güzel olabilirdi", [("güzel", -0.36)]),
         ("tadi damagimizda kaldi", [("tadi damagimizda kaldi", 0.9)]),
         ("tadı damağımda kalmadı", []),
         ("odalar çok küçüktü", [("odalar çok küçüktü", -0.4)]),
-        ("odalar küçük değildi", [("odalar küçük", 0.3)]),
+        ("odalar küçük değildi", [("odalar küçük", 0.35)]),
         ("oda kapısı küçük", []),
     ],
 )
