@@ -58,6 +58,10 @@ MinCount = Annotated[
 Jobs = Annotated[
     int | None, typer.Option(min=1, help="Chunks worked on at once. Default: the cores, up to 8.")
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on the Dask cluster whose scheduler is at tcp://HOST:PORT."),
+]
 Model = Annotated[
     Path | None, typer.Option("--model", help="A cascade from `train`. Default: the shipped one.")
 ]
