@@ -1,6 +1,6 @@
 """The figures of docs/performance.md, as Markdown: python -m benchmarks.speed DATA [PART...]
 
-Parts: reference, inputs, large, score, tagging, start. Run it on an idle machine.
+Parts: reference, commands, inputs, large, score, tagging, start. Run it on an idle machine.
 """
 
 import subprocess
@@ -14,12 +14,24 @@ import numpy as np
 import polars as pl
 import psutil
 
+import lexibuild
 from benchmarks.markdown import print_table
+from benchmarks.peers import tag_patterns
+from lexibuild.cascade.choice import choose_cascade
+from lexibuild.cascade.classify import classify
+from lexibuild.cascade.options import ClassifyOptions
+from lexibuild.corpus.reading import corpus_from, read_corpus
+from lexibuild.extraction.extract import extract
+from lexibuild.extraction.options import ExtractOptions, Preset
+from lexibuild.extraction.tables import read_phrases
+from lexibuild.lexicon.entries import select_entries
 from lexibuild.lexicon.lexicon import stack
 from lexibuild.lexicon.scoring import score_texts
+from lexibuild.resources import shipped
 from lexibuild.tables.writing import write_table
 from lexibuild.tagging.tagger import load_tagger
 from lexibuild.tagging.treebank import read_treebank
+from lexibuild.text.language import load_language, overlay
 from lexibuild.text.tokens import tokenize
 
 
@@ -68,12 +80,50 @@ def reference(data: Path, scratch: Path) -> None:
     print_table(["reference corpus", "seconds", "times as fast as gensim", "peak GB"], rows)
 
 
+def commands(data: Path, scratch: Path) -> None:
+    corpora = (shipped("corpora", "tr-sample.tsv"), data / "reviews/tr-movies.tsv")
+    small, big = (_commands_and_twins(corpus, scratch) for corpus in corpora)
+    rows = [[f"`{name}`", *(f"{s:.2f}" if s else "" for s in (*small[name], *big[name]))] for name in small]
+    print_table(["seconds", "300 reviews", "in Python", "reference corpus", "in Python"], rows)
+
+
+def _commands_and_twins(corpus: Path, scratch: Path) -> dict[str, tuple[float, float | None]]:
+    """A command is a whole process with its files; its twin gets a frame, in a warm process."""
+    out, tr = scratch / "out", ("--lang", "tr")
+    times = {
+        name: process("lexibuild", name, *arguments, runs=1)[0]
+        for name, *arguments in (
+            ("build", corpus, *tr, "-o", out),
+            ("extract", corpus, *tr, "-o", scratch / "candidates.tsv"),
+            ("classify", out / "candidates.tsv", "-o", scratch / "classified.tsv"),
+            ("export", out / "classified.tsv", "-o", scratch / "lexicon.tsv"),
+            ("report", out),
+            ("score", corpus, *tr, "-o", scratch / "scores.tsv"),
+        )
+    }
+    reviews, lexicon = pl.read_csv(corpus, separator="\t"), lexibuild.Lexicon.shipped("tr")
+    candidates, classified = (
+        read_phrases(out / f"{name}.tsv", "tr")[0] for name in ("candidates", "classified")
+    )
+    twins: dict[str, Callable[[], object]] = {
+        "build": lambda: lexibuild.build(reviews, "tr"),
+        "extract": lambda: extract(corpus_from(reviews, "tr").chunks, "tr", ExtractOptions()),
+        "classify": lambda: classify(candidates, *choose_cascade("tr", ClassifyOptions())),
+        "export": lambda: select_entries(classified, "tr"),
+        "score": lambda: lexicon.score(reviews),
+    }
+    return {name: (s, call(twins[name], 2) if name in twins else None) for name, s in times.items()}
+
+
 def inputs(data: Path, scratch: Path) -> None:
     write_table(pl.read_csv(data / "reviews/tr-hotels.tsv", separator="\t"), scratch / "hotels.xlsx")
+    films = read_corpus([data / "nltk_data/corpora/movie_reviews.zip"], "en").reviews
+    films.select("text", "label").write_csv(scratch / "long.tsv", separator="\t")
     corpora = {
-        "300 reviews": (Path("corpora/tr-sample.tsv"), "tr", None),
+        "300 reviews": (shipped("corpora", "tr-sample.tsv"), "tr", None),
         "hotel reviews as xlsx": (scratch / "hotels.xlsx", "tr", data / "reviews/tr-hotels.tsv"),
         "English restaurant reviews": (data / "reviews/en-restaurants.tsv", "en", None),
+        "long English film reviews": (scratch / "long.tsv", "en", None),
         "one-line Yelp reviews": (data / "reviews/en-yelp-sentences.tsv", "en", None),
     }
     rows = []
@@ -87,7 +137,7 @@ def inputs(data: Path, scratch: Path) -> None:
 
 
 def large(data: Path, scratch: Path) -> None:
-    """Nine more copies, in which a word in eight is swapped and one in a hundred misspelt, so that n-grams keep growing."""
+    """Nine more copies, with a word in eight swapped and one in a hundred misspelt, so that n-grams grow."""
     source = data / "reviews/tr-movies.tsv"
     reviews, random = pl.read_csv(source, separator="\t"), np.random.default_rng(0)
     words = reviews.with_row_index().select("index", word=pl.col("text").str.split(" ")).explode("word")
@@ -103,14 +153,16 @@ def large(data: Path, scratch: Path) -> None:
         )
         copies.append(reviews.with_columns(text=texts["word"]))
     pl.concat(copies).write_csv(scratch / "large.tsv", separator="\t")
+    del words, copies
     one, ten = (
-        process("lexibuild", "build", path, "--lang", "tr", "-o", scratch / "out", runs=1)
-        for path in (source, scratch / "large.tsv")
+        ours(path, "tr", scratch / name, runs=1)
+        for name, path in (("one", source), ("ten", scratch / "large.tsv"))
     )
-    print_table(
-        ["`build`, ten times the size", "seconds", "times as long", "peak GB"],
-        [["", f"{ten[0]:.0f}", f"{ten[0] / one[0]:.1f}", f"{ten[1]:.2f}"]],
-    )
+    rows = [
+        [name, f"{s:.0f}", f"{s / once:.1f}", f"{gb:.2f}"]
+        for name, (once, _), (s, gb) in zip(("`extract`", "`build`"), one, ten, strict=True)
+    ]
+    print_table(["ten times the size", "seconds", "times as long", "peak GB"], rows)
 
 
 def score(data: Path, scratch: Path) -> None:
@@ -151,6 +203,15 @@ def tagging(data: Path, scratch: Path) -> None:
     ]
     print_table(["tagging, one core", "tokens a second", "times as fast as NLTK"], rows)
 
+    hotels = data / "reviews/tr-hotels.tsv"
+    paper = overlay(load_language("tr"), shipped("patterns", "tr-paper.txt")).sections
+    classes = {value: line.name for line in paper["tags"] + paper["words"] for value in line.values}
+    patterns = {line.values for line in paper["patterns"]}
+    own = call(lambda: extract(read_corpus([hotels], "tr").chunks, "tr", ExtractOptions(Preset.PAPER)))
+    plain = call(lambda: tag_patterns(hotels, peer.tag, classes, patterns), 1)
+    rows = [["`extract --preset paper`", f"{own:.1f}", f"{plain / own:.0f}"], ["NLTK", f"{plain:.1f}", 1]]
+    print_table(["the paper's patterns on the hotel reviews, in process", "seconds", "times as fast"], rows)
+
 
 def start(data: Path, scratch: Path) -> None:
     commands = {
@@ -164,7 +225,7 @@ def start(data: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (reference, inputs, large, score, tagging, start)}
+    parts = {part.__name__: part for part in (reference, commands, inputs, large, score, tagging, start)}
     with tempfile.TemporaryDirectory() as folder:
         for name in sys.argv[2:] or parts:
             parts[name](Path(sys.argv[1]), Path(folder))

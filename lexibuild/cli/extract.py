@@ -30,6 +30,7 @@ def extract(
     rating_scale: o.RatingScale = None,
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Propose candidate phrases, with their features in the corpus.
 
@@ -46,10 +47,8 @@ def extract(
     refuse_overwrite(output, [*corpora, phrases, patterns])
     given = read_phrase_list(phrases, lang) if phrases else None
     reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
-    corpus = read_corpus(corpora, lang, reading)
-    extraction = extract(
-        corpus.reviews, lang, ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir), given
-    )
+    options = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir, scheduler)
+    extraction = extract(read_corpus(corpora, lang, reading, options).chunks, lang, options, given)
     write_table(extraction.candidates, output)
     if given is None:
         counts = [(f"{count:9,}", pattern) for pattern, count in extraction.pattern_counts.items()]

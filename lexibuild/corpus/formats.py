@@ -1,10 +1,11 @@
 """Each kind of corpus file as a table of strings."""
 
 import logging
+import math
 import re
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -18,6 +19,7 @@ from lexibuild.tables.columns import LABEL_WORDS, listing, plain
 from lexibuild.tables.delimited import sniff
 from lexibuild.tables.reading import decoded, is_json, parse_table, without_empty_rows
 from lexibuild.tables.sources import Source, folder_files, load, zip_members
+from lexibuild.workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -36,16 +38,57 @@ class Part:
     tags: pl.Series | None = None  # [row] the UPOS tag of each word
 
 
+@dataclass(frozen=True)
+class Shard:
+    """What one worker reads at a time: a file, an archive, or some files of a folder."""
+
+    root: Path
+    files: dict[Path, Path | Source]  # by the name that the user knows: where to read it, or its content
+    size: int  # bytes on disk
+
+
 def read_parts(path: Path, lang: str, options: CorpusOptions) -> Iterator[Part]:
-    if path.is_dir():
-        yield from _read_members(path, map(load, _readable(path, folder_files(path))), lang, options)
-    elif (source := load(path)).is_zip and not source.is_workbook:
+    for shard in find_shards(path, math.inf):
+        yield from read_shard(shard, lang, options)
+
+
+def find_shards(path: Path, least_bytes: float) -> Iterator[Shard]:
+    """A folder's small files go together until they have `least_bytes`."""
+    files: dict[Path, Path | Source] = {}
+    size = 0
+    for file in _readable(path, folder_files(path)) if path.is_dir() else [path]:
+        files[file] = file
+        size += file.stat().st_size if file.is_file() else 0
+        if size >= least_bytes:
+            yield Shard(path, files, size)
+            files, size = {}, 0
+    if files:
+        yield Shard(path, files, size)
+
+
+def hand_over(shard: Shard, workers: Workers) -> Shard:
+    """Files that the workers can see are read in place; the others travel with the task."""
+    names = list(shard.files)
+    places: Iterable[Path | Source] = workers.locate(names) or map(load, names)
+    return replace(shard, files=dict(zip(names, places, strict=True)))
+
+
+def read_shard(shard: Shard, lang: str, options: CorpusOptions) -> Iterator[Part]:
+    root = shard.root
+    sources = (
+        file if isinstance(file, Source) else Source(name, load(file).data)
+        for name, file in shard.files.items()
+    )
+    if root not in shard.files:
+        yield from _read_members(root, sources, lang, options)
+    elif (source := next(sources)).is_zip and not source.is_workbook:
         members = {member.path: member for member in zip_members(source)}
         yield from _read_members(
-            path, map(members.__getitem__, _readable(path, list(members))), lang, options
+            root, map(members.__getitem__, _readable(root, list(members))), lang, options
         )
     else:
-        yield _read_file(decoded(source, lang, options.encoding), lang, options)
+        source = decoded(source, lang, options.encoding)  # frees the bytes as they were on disk
+        yield _read_file(source, lang, options)
 
 
 def _readable(root: Path, files: list[Path]) -> list[Path]:

@@ -1,28 +1,36 @@
 """Reviews and their labels, from files or from memory."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from lexibuild.corpus.chunked import ChunkedReviews, chunk_count, distinct_chunks, marks, text_bytes
 from lexibuild.corpus.cleaning import clean
-from lexibuild.corpus.formats import Part, read_parts
+from lexibuild.corpus.formats import Part, Shard, find_shards, hand_over, read_parts, read_shard
 from lexibuild.corpus.labels import read_labels
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.errors import InputError
+from lexibuild.extraction.options import ExtractOptions
+from lexibuild.progress import track
 from lexibuild.tables import columns
 from lexibuild.tables.columns import LABEL_WORDS, find_column, listing, named, plain
 from lexibuild.tables.sources import display_name, folder_files
+from lexibuild.workers import Held, Workers, start_workers
 
 __all__ = ["Corpus", "CorpusOptions", "Summary", "corpus_from", "read_corpus", "read_labelled", "read_rows"]
 
 log = logging.getLogger(__name__)
 
 MAX_REVIEW_BYTES = 10_000_000
+_BATCH_BYTES = 32_000_000
 _DEFAULTS = CorpusOptions()
+_WORK = ExtractOptions()
 
 
 @dataclass(frozen=True)
@@ -55,29 +63,54 @@ class Summary:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`reviews` has `text`, `label`, `group` and, from CoNLL-U, `tags`: one row a distinct text, sorted."""
-
-    reviews: pl.DataFrame
+    chunks: ChunkedReviews
     summary: Summary
 
+    @cached_property
+    def reviews(self) -> pl.DataFrame:
+        """In memory: `text`, `label`, `group` and, from CoNLL-U, `tags`. A row a distinct text, sorted."""
+        return self.chunks.whole()
 
-def read_corpus(sources: Sequence[Path], lang: str, options: CorpusOptions = _DEFAULTS) -> Corpus:
-    """Files, folders, zip archives and `-` as one corpus."""
+
+@dataclass(frozen=True)
+class _Read:
+    """What came of one shard, besides its rows."""
+
+    rows: int
+    filled: int  # rows with text
+    text_bytes: int
+    ways: list[str]  # [part] how its labels were read
+    tagged: set[bool]
+    marks: list[str]
+
+
+def read_corpus(
+    sources: Sequence[Path], lang: str, options: CorpusOptions = _DEFAULTS, work: ExtractOptions = _WORK
+) -> Corpus:
+    """Files, folders, zip archives and `-` as one corpus. `work` says where it is to be worked on."""
     paths = [Path(source) for source in sources]
-    parts = [part for path in paths for part in read_parts(path, lang, options)]
-    if len({part.tags is None for part in parts}) > 1:
-        raise InputError(f"{listing(map(str, paths))}: tagged CoNLL-U cannot be mixed with untagged text.")
+    workers = start_workers(work.jobs, work.scheduler)
+    shards = [shard for path in paths for shard in find_shards(path, work.chunk_bytes)]
+    workers.expect(sum(shard.size for shard in shards))
+    read = []
+    for shard in shards:
+        count = shard.size // _BATCH_BYTES + 1
+        arguments = (hand_over(shard, workers), lang, options, count, work.chunk_bytes)
+        read.append(workers.submit_parts(count + 1, _read_batches, *arguments))
     files = [file for path in paths for file in (folder_files(path) if path.is_dir() else [path])]
     name = ", ".join(map(display_name, paths)) or "the corpus"
-    return _assemble(name, parts, options, tuple(file for file in files if file.is_file()))
+    return _assemble(name, read, workers, work, tuple(file for file in files if file.is_file()))
 
 
-def corpus_from(data: Any, lang: str, options: CorpusOptions = _DEFAULTS) -> Corpus:
-    """A corpus from strings, or from a pandas or Polars frame. `lang` is as in `read_corpus`."""
+def corpus_from(
+    data: Any, lang: str, options: CorpusOptions = _DEFAULTS, work: ExtractOptions = _WORK
+) -> Corpus:
+    """A corpus from strings, or from a pandas or Polars frame. The rest is as in `read_corpus`."""
     table = as_table(data)
-    return _assemble(
-        "the data", [Part("the data", table, pl.repeat("", len(table), eager=True))], options, ()
-    )
+    parts = [Part("the data", table, pl.repeat("", len(table), eager=True))]
+    workers = start_workers(work.jobs, work.scheduler)
+    read = workers.submit_parts(2, _batches, parts, options, 1, work.chunk_bytes)
+    return _assemble("the data", [read], workers, work, ())
 
 
 def as_table(data: Any) -> pl.DataFrame:
@@ -135,45 +168,65 @@ def _empty(name: str) -> InputError:
     return InputError(f"{name}: found no reviews. Check that this is the right file, and --text-column.")
 
 
-def _assemble(name: str, parts: list[Part], options: CorpusOptions, files: tuple[Path, ...]) -> Corpus:
-    tables, ways = [], []
+def _read_batches(
+    shard: Shard, lang: str, options: CorpusOptions, count: int, chunk_bytes: int
+) -> Iterator[pl.DataFrame | _Read]:
+    return _batches(list(read_shard(shard, lang, options)), options, count, chunk_bytes)
+
+
+def _batches(
+    parts: list[Part], options: CorpusOptions, count: int, chunk_bytes: int
+) -> Iterator[pl.DataFrame | _Read]:
+    """The rows that have text, cleaned, in `count` batches; and then what was read."""
+    tables, ways = [pl.DataFrame(schema={"text": pl.String, "label": pl.Int8, "group": pl.String})], []
     for part in parts:
         labels, how = _labels(part, options)
         ways.append(how)
         text = texts_of(part.table, part.name, options)
-        if part.tags is None:  # cleaning could part the words from their tags
-            text = clean(text).str.strip_chars()
         table = pl.DataFrame({"text": text, "label": labels, "group": _groups(part, options)})
         tables.append(table if part.tags is None else table.with_columns(tags=part.tags))
-    rows = pl.concat(tables) if tables else pl.DataFrame(schema={"text": pl.String})
-    filled = rows.filter(pl.col("text") != "")
-    if filled.is_empty():
+    rows, filled, size, sample = pl.concat(tables, how="diagonal"), 0, 0, []
+    for start, end in pairwise(len(rows) * n // count for n in range(count + 1)):
+        batch = rows[start:end]
+        if "tags" not in rows.columns:  # cleaning could part the words from their tags
+            batch = batch.with_columns(clean(batch["text"]).str.strip_chars())
+        batch = batch.filter(pl.col("text") != "")
+        filled, size = filled + len(batch), size + text_bytes(batch["text"])
+        sample += marks(batch["text"], chunk_bytes)
+        yield batch
+    yield _Read(len(rows), filled, size, ways, {part.tags is not None for part in parts}, sample)
+
+
+def _assemble(
+    name: str, results: list[list[Held]], workers: Workers, work: ExtractOptions, files: tuple[Path, ...]
+) -> Corpus:
+    """`results` has those of `_batches` for each shard."""
+    read: list[_Read] = [held[-1].result() for held in track(results, len(results), "Reading")]
+    if len({tagged for shard in read for tagged in shard.tagged}) > 1:
+        raise InputError(f"{name}: tagged CoNLL-U cannot be mixed with untagged text.")
+    rows, filled = sum(shard.rows for shard in read), sum(shard.filled for shard in read)
+    if not filled:
         raise _empty(name)
-    reviews = _distinct(filled)
-    counts = [int((reviews["label"] == label).sum()) for label in (1, 0, -1)]
-    skipped, duplicated = len(rows) - len(filled), len(filled) - len(reviews)
+    reviews = distinct_chunks(
+        workers,
+        [batch for held, shard in zip(results, read, strict=True) if shard.filled for batch in held[:-1]],
+        [mark for shard in read for mark in shard.marks],
+        chunk_count(sum(shard.text_bytes for shard in read), work.chunk_bytes, workers.jobs),
+    )
+    kept, (positive, neutral, negative) = reviews.offsets[-1], reviews.labels
     summary = Summary(
-        len(rows),
-        skipped,
-        duplicated,
-        counts[0],
-        counts[1],
-        counts[2],
-        len(reviews) - sum(counts),
-        _joined(ways),
+        rows,
+        rows - filled,
+        filled - kept,
+        positive,
+        neutral,
+        negative,
+        kept - positive - neutral - negative,
+        _joined([how for shard in read for how in shard.ways]),
         files,
     )
     log.info("%s", summary)
     return Corpus(reviews, summary)
-
-
-def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each text, the same whatever the order of the rows."""
-    label = pl.col("label")
-    merged = [pl.when(label.min() == label.max()).then(label.min()), pl.col("group").min()]
-    if "tags" in rows.columns:
-        merged.append(pl.col("tags").list.join(" ").min().str.split(" "))
-    return rows.group_by("text").agg(merged).sort("text")
 
 
 def texts_of(table: pl.DataFrame, name: str, options: CorpusOptions = _DEFAULTS) -> pl.Series:

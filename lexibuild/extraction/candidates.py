@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexibuild.extraction.background import SOURCE, Background
-from lexibuild.extraction.examples import sentences
+from lexibuild.extraction.examples import PLACE
 from lexibuild.extraction.occurrences import EDGES, TAG_BITS, Plan, Tally
 from lexibuild.extraction.patterns import BY_ASSOCIATION
 from lexibuild.extraction.statistics import log_odds
@@ -29,13 +29,12 @@ COLUMNS = (
 
 
 def describe_candidates(
-    tally: Tally, plan: Plan, pattern_names: tuple[str, ...], vocabulary: Vocabulary, reviews: pl.DataFrame
+    tally: Tally, plan: Plan, pattern_names: tuple[str, ...], vocabulary: Vocabulary, labelled: bool
 ) -> pl.DataFrame:
-    """A row for each candidate, with its `id` and every column but the hits."""
+    """A row for each candidate, with its `id`, the place of its example, and every column but the hits."""
     first = tally.examples.filter(pl.col("id").ne_missing(pl.col("id").shift()))
     table = tally.features.join(_spellings(tally, plan), "id").join(_shapes(tally), "id")
-    table = table.join(first.select("id", example=sentences(first, reviews)), "id")
-    labelled = reviews["label"].count() > 0
+    table = table.join(first.select("id", *PLACE), "id")
     frequency = pl.col("frequency")
 
     def share(column: str, prior: float) -> pl.Expr:
@@ -45,13 +44,13 @@ def describe_candidates(
     positive, negative = (table[column].to_numpy() for column in SENTENCE_COLUMNS)
     unknown = pl.lit(None, pl.Float64)
     otherwise = BY_ASSOCIATION if plan.wanted is None else None
-    return table.with_columns(
+    table = table.with_columns(
         *(pl.when(labelled).then(pl.col(column)).alias(column) for column in SENTENCE_COLUMNS),
         *(pl.col(column) / 100 / frequency for column in EDGES),
         lang=pl.lit(plan.language.code),
-        pattern=pl.col("pattern").replace_strict(
-            dict(enumerate(pattern_names)), default=otherwise, return_dtype=pl.String
-        ),
+        pattern=pl.col("pattern")
+        .replace_strict(dict(enumerate(pattern_names)), default=otherwise, return_dtype=pl.String)
+        .cast(pl.String),
         # Equation 1. With counts for probabilities, P(t1) P(t2|t1) P(t3|t1 t2) cancels down to this.
         log_probability=(frequency / vocabulary.size).log(),
         after_prefix=frequency / (pl.col("prefix") + 1),
@@ -67,19 +66,20 @@ def describe_candidates(
         if rated
         else unknown,
         word_polarity=pl.col("word_polarity") if rated else unknown,
-    )
+    ).drop("length", "prefix", "suffix", "extension")
+    # Rounded as a file would be, so that a table in memory classifies as one read back does.
+    return table.with_columns(pl.col(pl.Float32, pl.Float64).cast(pl.Float64).round(4))
 
 
 def finish(table: pl.DataFrame, plan: Plan, background: Background | None) -> pl.DataFrame:
-    """Add the hits, and round as a file would, so that a table in memory classifies as one read back does."""
+    """Add the hits, and keep the public columns."""
     hits, source = pl.lit(None, pl.Int32), pl.lit(None, pl.String)
     if background is not None:
         ids = table["id"].to_numpy()
         if plan.by_surface:
             ids, _ = hash_ngrams(phrase_keys(table["phrase"], plan.language.code))
         hits, source = pl.lit(pl.Series(background.hits(ids))), pl.lit(SOURCE)
-    table = table.with_columns(hits=hits, hits_source=source).select(COLUMNS)
-    return table.with_columns(pl.col(pl.Float32, pl.Float64).cast(pl.Float64).round(4))
+    return table.with_columns(hits=hits, hits_source=source).select(COLUMNS)
 
 
 def _spellings(tally: Tally, plan: Plan) -> pl.DataFrame:
@@ -109,4 +109,5 @@ def _shapes(tally: Tally) -> pl.DataFrame:
         2**TAG_BITS - 1
     )  # [sequence, word] tag + 1, or 0
     names = [" ".join(UPOS[tag - 1] for tag in row if tag) for row in places.tolist()]
-    return best.with_columns(pl.col("tags").replace_strict(codes, names, return_dtype=pl.String))
+    # With nothing to replace, Polars keeps the old type.
+    return best.with_columns(pl.col("tags").replace_strict(codes, names).cast(pl.String))

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexibuild.corpus.chunked import split_reviews as split_reviews
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, extend, hash_strings
+from lexibuild.text.hashing import Hashes, extend
 from lexibuild.text.keyed import Keyed
 from lexibuild.text.keys import word_keys
 from lexibuild.text.language import Language
@@ -21,22 +22,8 @@ class Chunk:
     keyed: Keyed
     tags: NDArray[np.uint8]  # [token]
     forms: pl.Series  # [word] in lower case
+    form_hashes: Hashes  # [word]
     matches: list[NDArray[np.int16]]  # see Patterns.match
-
-    @property
-    def form_hashes(self) -> Hashes:
-        """[token] the hash of its lower-case spelling."""
-        return hash_strings(self.forms)[self.keyed.tokens.ids]
-
-
-def split_reviews(reviews: pl.DataFrame, chunk_bytes: int, jobs: int) -> list[pl.DataFrame]:
-    """Slices of about equal size, as many for each job."""
-    reach = reviews["text"].str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
-    count = -(-reach[-1] // chunk_bytes)
-    if reach[-1] > chunk_bytes // 16:
-        count = -(-count // jobs) * jobs
-    cuts = np.unique([0, *np.searchsorted(reach, reach[-1] * np.arange(1, count) / count), len(reviews)])
-    return [reviews[start:end] for start, end in pairwise(cuts)]
 
 
 def ngrams(keyed: Keyed, words: Hashes, longest: int) -> Iterator[tuple[NDArray[np.intp], Hashes]]:
@@ -57,6 +44,13 @@ def clitics(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
     return np.append(attached[chunk.keyed.tokens.ids], False)
 
 
+@lru_cache(1)
+def _titles(language: Language) -> list[pl.Series]:
+    """The keys of the titles that stand before a name, and of those that follow one."""
+    lists = (language.setting("titles before"), language.setting("titles after"))
+    return [word_keys(pl.Series(titles, dtype=pl.String), language.code) for titles in lists]
+
+
 def looks_like_name(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
     """[token] whether this occurrence speaks for its word being a name."""
     keyed, tokens = chunk.keyed, chunk.keyed.tokens
@@ -64,10 +58,7 @@ def looks_like_name(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
     evidence = chunk.tags == UPOS.index("PROPN")
     if language.setting("capital nouns") != ("yes",):
         evidence |= inside & tokens.words.str.contains(r"^\p{Lu}.*\p{Ll}").to_numpy()[tokens.ids]
-    before, after = (
-        keyed.among(word_keys(pl.Series(titles, dtype=pl.String), language.code))
-        for titles in (language.setting("titles before"), language.setting("titles after"))
-    )
+    before, after = map(keyed.among, _titles(language))
     evidence[1:] |= before[:-1]
     evidence[:-1] |= after[1:] & inside[1:]
     # A title that mostly follows names goes with them; "usta" and "şef" are also plain nouns.

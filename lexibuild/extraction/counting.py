@@ -1,35 +1,70 @@
-"""Exact counts of hashes, from chunks that merge a range at a time."""
+"""Exact counts of hashes, a range at a time, so that no one holds the counts of the whole corpus.
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Executor
+A hash's range is its top `bits` bits.
+"""
+
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.text.hashing import Hashes, HashTable, count_sorted
+from lexibuild.text.hashing import Hashes, HashIndex, HashTable, count_sorted
 
-_RANGE = 1_000_000  # hashes merged at once
+# Sorted, distinct hashes; and [hash, 2] how often it occurs, and how often a pattern proposed it
+Counts = tuple[Hashes, NDArray[np.int32]]
+
+# Sets a pattern match's hash apart from its n-gram's, and leaves it in the same range.
+PROPOSED = np.uint64(0x00ED270B9F3A4C65)
+_MOST_BITS = 8
 
 
-def sort_all(hashes: Iterable[Hashes]) -> Hashes:
-    merged = np.concatenate([np.empty(0, np.uint64), *hashes])
+def range_bits(chunks: int) -> int:
+    """About as many ranges as chunks, so that a range is about as large as a chunk."""
+    return min((chunks - 1).bit_length(), _MOST_BITS)
+
+
+def _ranges(hashes: Hashes, bits: int) -> NDArray[np.uint8]:
+    return (hashes >> np.uint64(64 - _MOST_BITS)).astype(np.uint8) >> np.uint8(_MOST_BITS - bits)
+
+
+def split_rows(rows: pl.DataFrame, bits: int) -> list[pl.DataFrame]:
+    """[range] the rows whose `id` lies there, in their order."""
+    ranges = _ranges(rows["id"].to_numpy(), bits)
+    ends = np.cumsum(np.bincount(ranges, minlength=1 << bits))
+    return [rows[piece] for piece in np.split(np.argsort(ranges, kind="stable"), ends[:-1])]
+
+
+def _sorted(hashes: Iterable[Hashes]) -> Hashes:
+    merged = np.concatenate(list(hashes))
     merged.sort()
     return merged
 
 
-def merge(parts: Sequence[Callable[[], Hashes]], min_count: int, pool: Executor) -> HashTable:
-    """The count of every hash that the sorted parts hold at least `min_count` times in all."""
-    ranges = sum(len(part()) for part in parts) // _RANGE + 1
-    bounds = np.array([2**64 * n // ranges for n in range(ranges)], np.uint64)
-    cuts = [[*np.searchsorted(part(), bounds), None] for part in parts]  # [part][range] where it begins
+def split_hashes(hashes: Iterable[Hashes], bits: int) -> list[Hashes]:
+    """[range] the hashes that lie there, sorted."""
+    merged = _sorted(hashes)
+    bounds = np.array([number << 64 - bits for number in range(1, 1 << bits)], np.uint64)
+    return np.split(merged, np.searchsorted(merged, bounds))
 
-    def count(n: int) -> tuple[Hashes, NDArray[np.int32]]:
-        merged = sort_all(part()[cut[n] : cut[n + 1]] for part, cut in zip(parts, cuts, strict=True))
-        # A hash that equals the one `lag` places on is frequent; this drops the rare ones before counting.
-        lag = min_count - 1
-        frequent = merged[lag:][merged[lag:] == merged[: max(len(merged) - lag, 0)]]
-        distinct, counts = count_sorted(frequent)
-        return distinct, counts + np.int32(lag)
 
-    hashes, counts = zip(*pool.map(count, range(ranges)), strict=True)
+def count_range(pieces: list[Hashes], bits: int, min_count: int) -> Iterator[Counts]:
+    """For each chunk's piece of one range, its hashes that all pieces hold `min_count` times or more."""
+    merged, lag = _sorted(pieces), min_count - 1
+    # A hash that equals the one `lag` places on is frequent; this drops the rare ones before counting.
+    frequent, counts = count_sorted(merged[lag:][merged[lag:] == merged[: max(len(merged) - lag, 0)]])
+    del merged
+    # A table goes by the top bits, and those of one range are all the same.
+    shift = np.uint64(bits)
+    index, counts = HashIndex(frequent << shift), np.append(counts + np.int32(lag), np.int32(0))
+    both = np.stack([counts[:-1], counts.take(index.find((frequent ^ PROPOSED) << shift))], axis=1)
+    for piece in pieces:
+        place = index.find(count_sorted(piece)[0] << shift)
+        place = place[place >= 0]
+        yield frequent.take(place), both.take(place, axis=0)
+
+
+def join_ranges(pieces: list[Counts]) -> HashTable:
+    """One chunk's counts, from every range in order."""
+    hashes, counts = zip(*pieces, strict=True)
     return HashTable(np.concatenate(hashes), np.concatenate(counts))

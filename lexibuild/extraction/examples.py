@@ -1,11 +1,15 @@
 """Example sentences for candidates. They are kept as places in the corpus until someone asks for the text."""
 
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 
+from lexibuild.corpus.chunked import ChunkedReviews
 from lexibuild.extraction.chunks import Chunk
 from lexibuild.text.hashing import Hashes, extend, hash_strings
 
+PLACE = ("review", "offset", "size")  # where a sentence stands
 _MOST = 3
 _REACH = 12  # tokens on each side of the phrase
 
@@ -15,7 +19,7 @@ def sentence_ranks(chunk: Chunk) -> Hashes:
     tokens = chunk.keyed.tokens
     first = np.flatnonzero(np.diff(tokens.sentence, prepend=-1))
     sizes = np.diff(first, append=len(tokens.ids))
-    texts = np.add.reduceat(extend(hash_strings(tokens.words)[tokens.ids], np.uint64(1)), first)
+    texts = np.add.reduceat(extend(hash_strings(tokens.words), np.uint64(1)).take(tokens.ids), first)
     awkwardness = np.minimum(np.abs(sizes - 11) // 4, 15).astype(np.uint64)
     return awkwardness << np.uint64(60) | texts >> np.uint64(4)
 
@@ -34,7 +38,7 @@ def best(places: pl.DataFrame) -> pl.DataFrame:
 
 
 def locate(chunk: Chunk, occurrences: pl.DataFrame) -> pl.DataFrame:
-    """In characters of a review: the sentence from its first word, cut short if long, and the phrase in it."""
+    """In characters of a review: the sentence from its first word, cut if long, and the phrase in it."""
     tokens, start = chunk.keyed.tokens, occurrences["start"].to_numpy()
     end = start + occurrences["length"].to_numpy()
     bounds = np.flatnonzero(np.diff(tokens.sentence, prepend=-1, append=-1))
@@ -55,6 +59,20 @@ def locate(chunk: Chunk, occurrences: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def sentences(places: pl.DataFrame, reviews: pl.DataFrame) -> pl.Series:
-    text = pl.lit(reviews["text"].gather(places["review"])).str.slice("offset", "size")
-    return places.select(sentence=text.str.replace_all(r"[\x00-\x1f]", " ")).to_series()
+def quote(places: pl.DataFrame, reviews: ChunkedReviews, columns: tuple[str, ...] = ()) -> pl.DataFrame:
+    """The `sentence` at each place, and these columns of its review."""
+    places = places.select(PLACE).with_row_index("place").sort("review")
+    bounds = np.searchsorted(places["review"].to_numpy(), reviews.offsets)
+    quoted = [
+        reviews.workers.submit(_quote, chunk, places[start:end], offset, columns)
+        for chunk, offset, (start, end) in zip(
+            reviews.chunks, reviews.offsets, pairwise(bounds), strict=False
+        )
+    ]
+    return pl.concat(part.result() for part in quoted)[places["place"].arg_sort()]
+
+
+def _quote(chunk: pl.DataFrame, places: pl.DataFrame, offset: int, columns: tuple[str, ...]) -> pl.DataFrame:
+    rows = chunk.select("text", *columns)[places["review"] - offset].hstack(places)
+    text = pl.col("text").str.slice("offset", "size")
+    return rows.select(*columns, sentence=text.str.replace_all(r"[\x00-\x1f]", " "))

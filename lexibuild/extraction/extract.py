@@ -1,46 +1,35 @@
-"""Reviews in, candidates out: two passes over chunks, with a merge after each."""
+"""Reviews in, candidates out."""
 
 import logging
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
+from lexibuild.corpus.chunked import ChunkedReviews, hold, split_reviews
 from lexibuild.errors import InputError
-from lexibuild.extraction import counting
+from lexibuild.extraction import passes
 from lexibuild.extraction.background import load_background
-from lexibuild.extraction.candidates import describe_candidates, finish
-from lexibuild.extraction.chunks import Chunk, split_reviews
-from lexibuild.extraction.examples import sentences
-from lexibuild.extraction.occurrences import Plan, events, merge_tallies, tally
+from lexibuild.extraction.candidates import finish
+from lexibuild.extraction.examples import PLACE, quote
+from lexibuild.extraction.occurrences import Plan
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.extraction.patterns import MAX_WORDS, Patterns, compile_patterns
-from lexibuild.extraction.store import keep
-from lexibuild.extraction.vocabulary import Vocabulary, count_words, describe_words, merge_words
-from lexibuild.progress import track
+from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.resources import shipped
-from lexibuild.tagging.choice import choose_tagging
+from lexibuild.tagging.choice import Tagging, choose_tagging
 from lexibuild.text.hashing import HashTable, hash_ngrams
-from lexibuild.text.keyed import key_tokens
+from lexibuild.text.keyed import KeyMemory
 from lexibuild.text.keys import lower, phrase_keys
 from lexibuild.text.language import Language, load_language, overlay
 from lexibuild.text.mismatch import refuse_other_language
+from lexibuild.workers import Held, start_workers
 
 log = logging.getLogger(__name__)
 
 _SMALL_CORPUS, _LARGE_CORPUS = 20_000, 1_000_000  # words
-_IN_MEMORY = 40_000_000  # bytes of text; a larger corpus waits on disk between the passes
 _IDIOM_ASSOCIATION = 0.45
 _UNTAGGED_ASSOCIATION = 0.15
-
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -49,60 +38,57 @@ class Extraction:
     vocabulary: Vocabulary
     min_count: int
     pattern_counts: dict[str, int]
-    reviews: pl.DataFrame
+    chunks: ChunkedReviews
     ids: pl.Series  # [candidate]
-    places: pl.DataFrame  # of each candidate's examples
+    places: list[Held[pl.DataFrame]]  # of the candidates' examples
+
+    @property
+    def reviews(self) -> pl.DataFrame:
+        """The whole corpus, brought into memory."""
+        return self.chunks.whole()
 
     def examples(self, phrases: pl.Series) -> pl.DataFrame:
-        """Up to three sentences for each of these candidates, best first, with the phrase's offsets in them."""
-        ids = self.candidates.select("phrase", id=self.ids).unique("phrase")
+        """Up to three sentences for each of these candidates, best first, with the phrase's offsets."""
+        ids = self.candidates.select("phrase", id=self.ids).unique("phrase", keep="first")
         wanted = phrases.to_frame("phrase").join(ids, "phrase", maintain_order="left")
-        places = wanted.join(self.places, "id", maintain_order="left_right")
-        found = places.select("phrase", sentences(places, self.reviews), "start", "end")
-        return found.hstack(self.reviews.select("label", "group")[places["review"]])
+        workers = self.chunks.workers
+        shared = workers.share(wanted["id"])
+        held = [workers.submit(_with_ids, part, shared) for part in self.places]
+        places = wanted.join(pl.concat(part.result() for part in held), "id", maintain_order="left_right")
+        found = places.hstack(quote(places, self.chunks, ("label", "group")))
+        return found.select("phrase", "sentence", "start", "end", "label", "group")
 
 
 def extract(
-    reviews: pl.DataFrame, lang: str, options: ExtractOptions, phrases: pl.Series | None = None
+    reviews: ChunkedReviews | pl.DataFrame,
+    lang: str,
+    options: ExtractOptions,
+    phrases: pl.Series | None = None,
 ) -> Extraction:
-    """Propose candidates from `Corpus.reviews`, or measure the given `phrases` in their order."""
+    """Propose candidates, or measure the given `phrases` in their order.
+
+    `Corpus.chunks` are worked on where they lie. A frame like `Corpus.reviews` is first handed to workers.
+    """
     language = _language(lang, options)
     lang, patterns = language.code, compile_patterns(language)
-    refuse_other_language(reviews["text"], lang)
-    tagging = choose_tagging(reviews, lang, options.tagger, options.stanza_dir)
+    chunks = _chunked(reviews, options) if isinstance(reviews, pl.DataFrame) else reviews
+    refuse_other_language(chunks.sample["text"], lang)
+    tagging = _tagging(chunks, lang, options)
     given = None if phrases is None else _given(phrases, lang)
     plan = _plan(language, patterns, options, tagging.has_tags, given)
-    jobs = options.jobs or min(os.cpu_count() or 1, 8)
-    slices = split_reviews(reviews.with_row_index("row"), options.chunk_bytes, jobs)
+    tools = chunks.workers.share(passes.Tools(plan, patterns, tagging, KeyMemory()))
 
-    with TemporaryDirectory(prefix="lexibuild-") as folder, _threads(jobs) as pool:
-        disk = Path(folder) if reviews["text"].estimated_size() > _IN_MEMORY else None
-        chunks, hashes = {}, {}
+    counted = passes.count(chunks, tools)
+    if not counted.words:
+        raise InputError("The corpus holds no words. Name the right column with --text-column.")
+    min_count = 1 if given is not None else options.min_count or _min_count(counted.words, options.preset)
+    vocabulary, table, places = passes.measure(chunks, tools, counted, min_count)
 
-        def first_pass(number: int) -> pl.DataFrame:
-            tokens, tags = tagging.apply(slices[number])
-            keyed = key_tokens(tokens, lang)
-            about = slices[number].select("row", "label")
-            chunk = Chunk(about, keyed, tags, lower(tokens.words, lang), patterns.match(keyed, tags))
-            chunks[number] = keep(chunk, disk)
-            hashes[number] = keep(counting.sort_all(events(chunk, plan)), disk)
-            return count_words(chunk, plan.identities(chunk), language)
-
-        numbers = range(len(slices))
-        words = track(pool.map(first_pass, numbers), len(slices), "Tagging and counting")
-        vocabulary = describe_words(_fold(words, merge_words))
-        if not vocabulary.size:
-            raise InputError("The corpus holds no words. Name the right column with --text-column.")
-        min_count = 1 if given is not None else options.min_count or _min_count(vocabulary, options.preset)
-        counts = counting.merge([hashes.pop(number) for number in numbers], min_count, pool)
-        tallies = pool.map(lambda number: tally(chunks.pop(number)(), plan, counts, vocabulary), numbers)
-        merged = _fold(track(tallies, len(slices), "Measuring candidates"), merge_tallies)
-
-    table = describe_candidates(merged, plan, patterns.names, vocabulary, reviews)
     if given is None:
-        table = table.sort("frequency", "phrase", descending=[True, False])
-    else:
-        table = _in_given_order(table, given, lang, reviews["label"].count() > 0)
+        _sort_commonest_first(table)
+    table = table.with_columns(example=quote(table, chunks)["sentence"]).drop(PLACE)
+    if given is not None:
+        table = _in_given_order(table, given, lang, sum(chunks.labels) > 0)
     candidates = finish(table, plan, load_background(lang))
     pattern_counts = dict.fromkeys(patterns.names, 0) | dict(
         candidates["pattern"].drop_nulls().value_counts().rows()
@@ -113,26 +99,43 @@ def extract(
             "Check --lang, give more reviews, or lower --min-count."
         )
     log.info(f"{len(candidates):,} candidates from {vocabulary.size:,} words.")
-    return Extraction(
-        candidates, vocabulary, min_count, pattern_counts, reviews, table["id"], merged.examples
-    )
+    return Extraction(candidates, vocabulary, min_count, pattern_counts, chunks, table["id"], places)
 
 
-@contextmanager
-def _threads(jobs: int) -> Iterator[ThreadPoolExecutor]:
-    """NumPy and Polars release the interpreter's lock. After an error or Ctrl-C, waiting chunks are dropped."""
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _with_ids(rows: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
+    return rows.filter(pl.col("id").is_in(ids.implode()))
 
 
-def _min_count(vocabulary: Vocabulary, preset: Preset) -> int:
-    """In a small corpus few phrases recur at all; in a large one, twice is more often chance than language."""
+def _sort_commonest_first(table: pl.DataFrame) -> None:
+    """In place, a column at a time: this table is the largest thing in memory."""
+    order = table.select(pl.arg_sort_by("frequency", "phrase", "id", descending=[True, False, False]))
+    for place in range(table.width):
+        table.replace_column(place, table.to_series(place).gather(order.to_series()))
+
+
+def _chunked(reviews: pl.DataFrame, options: ExtractOptions) -> ChunkedReviews:
+    workers = start_workers(options.jobs, options.scheduler)
+    return hold(workers, list(map(workers.share, split_reviews(reviews, options.chunk_bytes, workers.jobs))))
+
+
+def _tagging(chunks: ChunkedReviews, lang: str, options: ExtractOptions) -> Tagging:
+    """Stanza goes through all the texts beforehand, on this machine; for the others a sample decides."""
+    sample, name = chunks.sample, options.tagger
+    has_default = "tags" in sample.columns or shipped("models", f"{lang}-tagger.npz").exists()
+    stanza = name == "stanza" or (name is None and (options.stanza_dir is not None or not has_default))
+    if stanza and options.scheduler is not None:
+        raise InputError(
+            "Stanza does not run on a cluster. Leave out --scheduler, "
+            "or give --tagger a model from `lexibuild tagger train`, or --tagger none."
+        )
+    return choose_tagging(chunks.whole() if stanza else sample, lang, name, options.stanza_dir)
+
+
+def _min_count(words: int, preset: Preset) -> int:
+    """In a small corpus few phrases recur at all; in a large one, twice is mostly chance."""
     if preset is Preset.PAPER:
         return 2
-    return 1 + (vocabulary.size > _SMALL_CORPUS) + (vocabulary.size > _LARGE_CORPUS)
+    return 1 + (words > _SMALL_CORPUS) + (words > _LARGE_CORPUS)
 
 
 def _language(lang: str, options: ExtractOptions) -> Language:
@@ -179,13 +182,3 @@ def _in_given_order(table: pl.DataFrame, given: pl.DataFrame, lang: str, labelle
     counted = ["frequency", "document_frequency"] + ["positive_sentences", "negative_sentences"] * labelled
     table = given.join(table.drop("phrase"), "id", how="left", maintain_order="left")
     return table.with_columns(pl.col(counted).fill_null(0), lang=pl.lit(lang))
-
-
-def _fold(parts: Iterable[Part], merge: Callable[[Sequence[Part]], Part]) -> Part:
-    """Merge as the parts arrive, so that few are in memory at once."""
-    held: list[Part] = []
-    for part in parts:
-        held.append(part)
-        if len(held) > 6:
-            held = [merge(held)]
-    return merge(held)

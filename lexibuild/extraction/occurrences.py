@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from lexibuild.extraction import examples
 from lexibuild.extraction.chunks import Chunk, clitics, ngrams
+from lexibuild.extraction.counting import PROPOSED
 from lexibuild.extraction.statistics import association
 from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, HashTable, extend, hash_strings
+from lexibuild.text.hashing import Hashes, HashTable, extend
 from lexibuild.text.language import Language
 
-_PROPOSED = np.uint64(0x51ED270B9F3A4C65)  # sets a pattern match's hash apart from its n-gram's, in one table
 TAG_BITS = 5
 # Each is a mean of log ratios. They are summed in hundredths, since integers add up the same in any order.
 EDGES = ("first_opens", "last_closes", "inner_break", "previous_closes", "next_opens")
@@ -34,7 +34,8 @@ class Plan:
     wanted: HashTable | None  # given phrases, in place of proposed ones
 
     def identities(self, chunk: Chunk) -> Hashes:
-        return chunk.form_hashes if self.by_surface else chunk.keyed.hashes
+        """[token] the hash that it is counted under."""
+        return chunk.form_hashes.take(chunk.keyed.tokens.ids) if self.by_surface else chunk.keyed.hashes
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,11 @@ def events(chunk: Chunk, plan: Plan) -> Iterator[Hashes]:
         if 1 < length <= len(chunk.matches):
             matched = np.flatnonzero(chunk.matches[length - 1][starts] >= 0)
             at = starts[matched]
-            yield hashes[matched[~attached[at] & ~attached[at + length]]] ^ _PROPOSED
+            yield hashes[matched[~attached[at] & ~attached[at + length]]] ^ PROPOSED
 
 
 def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -> Tally:
-    """Second pass, once the counts of the whole corpus are known."""
+    """Second pass, once `counts` has the whole corpus's counts of this chunk's frequent n-grams."""
     found = _occurrences(chunk, plan, counts, vocabulary)
     start, length = found["start"].to_numpy(), found["length"].to_numpy()
     end = start + length
@@ -136,12 +137,16 @@ def _sum_features(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -> pl.DataFrame:
     """A row for each place where a candidate stands."""
-    keyed, identities, forms = chunk.keyed, plan.identities(chunk), chunk.form_hashes
+    keyed, identities, forms = (
+        chunk.keyed,
+        plan.identities(chunk),
+        chunk.form_hashes.take(chunk.keyed.tokens.ids),
+    )
     is_name, polarity = vocabulary.traits[identities].T.copy()
     size = len(identities)
     # [length][token + 1] the count of the n-gram that starts there; 0 if it is rare or crosses a clause
     count = [np.zeros(size + 1, np.int32) for _ in range(plan.longest + 2)]
-    count[1][:-1] = counts[identities] * keyed.is_word
+    count[1][:-1] = counts[identities][:, 0] * keyed.is_word
     starts = np.flatnonzero(count[1])
     hashes = identities[starts]
     frequent = {}
@@ -150,12 +155,14 @@ def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabu
         go_on = np.flatnonzero((count[n - 1][starts + 1] > 0) & keyed.joined[starts + n - 1])
         starts = starts[go_on]
         hashes = extend(hashes[go_on], identities[starts + n - 1])
-        count[n][starts] = seen = counts[hashes]
-        kept = np.flatnonzero(seen)
-        frequent[n] = starts, hashes = starts[kept], hashes[kept]
+        seen = counts[hashes]
+        kept = np.flatnonzero(seen[:, 0])
+        starts, hashes, seen = starts[kept], hashes[kept], seen.take(kept, axis=0)
+        count[n][starts] = seen[:, 0]
+        frequent[n] = starts, hashes, seen[:, 1] > 0
 
     frames = []
-    for n, (starts, hashes) in frequent.items():
+    for n, (starts, hashes, chosen) in frequent.items():
         frequency, prefix, suffix = count[n][starts], count[n - 1][starts], count[n - 1][starts + 1]
         strength = association(
             frequency, prefix, count[1][starts + n - 1], count[1][starts], suffix, vocabulary.size
@@ -163,7 +170,6 @@ def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabu
         if plan.wanted is not None:
             chosen = plan.wanted[hashes]
         else:
-            chosen = counts[hashes ^ _PROPOSED] > 0
             if plan.min_association is not None and n <= _IDIOM_WORDS:
                 chosen |= (strength >= plan.min_association) & (frequency >= _IDIOM_COUNT)
             for offset in range(n):
@@ -200,7 +206,7 @@ def _edges(
 ) -> dict[str, NDArray[np.int64]]:
     """Where clauses would likely break, going by the words alone: people leave much punctuation out."""
     joined, ids = chunk.keyed.joined, chunk.keyed.tokens.ids
-    opens, closes = (vocabulary.edges[hash_strings(chunk.forms)] * 100).astype(np.int32).T  # [word]
+    opens, closes = (vocabulary.edges[chunk.form_hashes] * 100).astype(np.int32).T  # [word]
     opens, closes = np.append(opens[ids], 0), np.append(closes[ids], 0)  # [token + 1]
     inner = closes[start] + opens[start + 1]
     for offset in range(1, (end - start).max(initial=0) - 1):

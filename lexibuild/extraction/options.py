@@ -18,4 +18,5 @@ class ExtractOptions:
     min_count: int | None = None
     jobs: int | None = None
     stanza_dir: Path | None = None
+    scheduler: str | None = None  # the address of a Dask scheduler
     chunk_bytes: int = 8_000_000

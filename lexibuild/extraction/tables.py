@@ -28,7 +28,7 @@ def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> t
     for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
         values = numbers(table, name, path)
         table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)
-    stated = table["lang"].drop_nulls().unique().sort() if "lang" in table.columns else []
+    stated = table["lang"].drop_nulls().unique().sort().to_list() if "lang" in table.columns else []
     codes = list(dict.fromkeys(map(language_code, stated)))
     if len(codes) > 1:
         raise InputError(f"{path}: the table mixes the languages {', '.join(codes)}. Split it by `lang`.")

@@ -3,14 +3,16 @@
 import numpy as np
 import polars as pl
 
+from lexibuild.corpus.chunked import split_reviews
 from lexibuild.corpus.cleaning import clean
 from lexibuild.polarity.matcher import Matcher
 from lexibuild.progress import track
 from lexibuild.text.keyed import key_texts
 from lexibuild.text.mismatch import refuse_other_language
+from lexibuild.workers import start_workers
 
 NEUTRAL_BAND = 0.2  # a total nearer to 0 than this is no opinion
-_BATCH_BYTES = 8_000_000
+_BATCH_BYTES = 4_000_000
 
 
 def find_matches(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
@@ -43,11 +45,10 @@ def score_texts(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     """`polarity`, `score` (-1 to 1) and `matches` for each text."""
     texts = clean(texts.fill_null(""))
     refuse_other_language(texts, matcher.language.code)
-    batches = texts.to_frame("text").with_columns(
-        batch=texts.str.len_bytes().cast(pl.Int64).cum_sum() // _BATCH_BYTES
-    )
-    parts = batches.partition_by("batch") or [batches]
-    return pl.concat(_score(part["text"], matcher) for part in track(parts, len(parts), "Scoring"))
+    workers = start_workers()
+    batches = split_reviews(texts.to_frame("text"), _BATCH_BYTES, workers.jobs)
+    scores = [workers.submit(_score, batch["text"], matcher) for batch in batches]
+    return pl.concat(part.result() for part in track(scores, len(scores), "Scoring"))
 
 
 def _score(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:

@@ -37,27 +37,28 @@ class PhraseIndex:
         """`keys` are distinct."""
         whole, prefixes = hash_ngrams(keys)
         nodes, node = np.unique(np.concatenate([whole, prefixes]), return_inverse=True)
-        # [node, 2] the entry that ends here plus one, and whether a longer one goes on
-        values = np.zeros((len(nodes), 2), np.int32)
-        values[node[: len(whole)], 0] = np.arange(1, len(whole) + 1)
-        values[node[len(whole) :], 1] = 1
+        # [node] twice the entry that ends here, counted from 1; plus 1 if a longer one goes on
+        values = np.zeros(len(nodes), np.int32)
+        values[node[: len(whole)]] = np.arange(1, len(whole) + 1) * 2
+        values[node[len(whole) :]] |= 1
         self._nodes = HashTable(nodes, values)
 
     def find(self, keyed: Keyed, fillers: Flags | None = None, insertable: Flags | None = None) -> Spans:
         """Every occurrence, overlapping ones too.
 
-        One token may stand inside a phrase: a filler in any, another insertable word in one of three words or more.
+        One token may stand inside a phrase: a filler in any, another insertable word in one of three
+        words or more.
         """
         words = keyed.hashes
-        node = self._nodes[keyed.key_hashes].take(keyed.key, axis=0)
-        start = np.flatnonzero(node.any(axis=1))
+        node = self._nodes[keyed.key_hashes].take(keyed.key)
+        start = np.flatnonzero(node > 0)
         node, hashes, end = node[start], words[start], start + 1
         inserted = np.zeros(len(start), np.int8)  # 0 nothing, 1 a filler, 2 another word
         found, length = [], 1
         while True:
-            done = np.flatnonzero((node[:, 0] > 0) & ((inserted < 2) | (length > 2)))
-            found.append((start[done], end[done], node[done, 0] - 1, np.full(len(done), length)))
-            rows = np.flatnonzero((node[:, 1] > 0) & keyed.joined[end])
+            done = np.flatnonzero((node > 1) & ((inserted < 2) | (length > 2)))
+            found.append((start[done], end[done], node[done] // 2 - 1, np.full(len(done), length)))
+            rows = np.flatnonzero((node & 1 > 0) & keyed.joined[end])
             if not len(rows):
                 return Spans(*(np.concatenate(column).astype(np.intp) for column in zip(*found, strict=True)))
             at, inserted = end[rows], inserted[rows]
@@ -70,7 +71,7 @@ class PhraseIndex:
 
 
 def longest_first(spans: Spans, strength: NDArray[np.floating], size: int) -> Spans:
-    """The spans that stand when longer ones, then unbroken, stronger and earlier ones, take their tokens first."""
+    """The spans that stand when longer ones, then unbroken, stronger and earlier ones, choose first."""
     spans = spans.take(np.lexsort((-spans.start, strength, spans.start - spans.end, spans.words)))
     token, span = spans.tokens()  # a span's number is now its rank
     won = np.zeros(len(spans.start), bool)

@@ -30,11 +30,11 @@ def hash_strings(strings: pl.Series) -> Hashes:
     data = np.frombuffer((strings.str.join("\n").item() + "\n").encode(), np.uint8)
     starts = np.cumsum(sizes) - sizes
     position = np.arange(len(data)) - np.repeat(starts, sizes)  # [byte] its place in its string
-    multipliers = _mix(np.cumprod(np.full(sizes.max(), _ODD))) | np.uint64(1)
+    multipliers = _mix(np.cumprod(np.full(sizes.max(), _ODD), dtype=np.uint64)) | np.uint64(1)
     return _mix(np.add.reduceat(multipliers[position] * data, starts))
 
 
-def extend(ngrams: Hashes, words: Hashes) -> Hashes:
+def extend(ngrams: Hashes, words: Hashes | np.uint64) -> Hashes:
     """The hash of each n-gram followed by one more word."""
     return _mix(ngrams * _ODD + words)
 
@@ -75,16 +75,20 @@ class HashIndex:
             np.bincount((hashes >> self._shift).view(np.int64), minlength=1 << bits), out=self._first[1:]
         )
 
-    def find(self, hashes: Hashes) -> NDArray[np.int32]:
+    def find(self, hashes: Hashes) -> NDArray[np.intp]:
         """The place of each hash, or -1."""
-        place = self._first[(hashes >> self._shift).view(np.int64)]
-        found = self._hashes[place]
+        place = self._first.take((hashes >> self._shift).view(np.int64)).astype(np.intp)
+        found = self._hashes.take(place)
         behind = np.flatnonzero(found < hashes)
         while len(behind):
-            place[behind] += 1
-            found[behind] = step = self._hashes[place[behind]]
-            behind = behind[step < hashes[behind]]
-        return np.where((found == hashes) & (place < self._size), place, np.int32(-1))
+            place[behind] = further = place.take(behind) + 1
+            found[behind] = step = self._hashes.take(further)
+            behind = behind.compress(step < hashes.take(behind))
+        # Arithmetic, since np.where stalls on every branch that the processor guesses wrong.
+        place += 1
+        place *= (found == hashes) & (place <= self._size)
+        place -= 1
+        return place
 
 
 class HashTable:
@@ -93,9 +97,12 @@ class HashTable:
     def __init__(self, hashes: Hashes, values: NDArray[Any]) -> None:
         """`hashes` are sorted and distinct."""
         self.hashes = hashes
-        self.values = values
         self._index = HashIndex(hashes)
         self._padded = np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)])
+
+    @property
+    def values(self) -> NDArray[Any]:
+        return self._padded[:-1]
 
     def __getitem__(self, hashes: Hashes) -> NDArray[Any]:
         return self._padded.take(self._index.find(hashes), axis=0)

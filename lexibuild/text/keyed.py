@@ -11,6 +11,8 @@ from lexibuild.text.hashing import Hashes, hash_strings
 from lexibuild.text.keys import word_keys
 from lexibuild.text.tokens import Tokens, encode, tokenize
 
+_REMEMBERED = 400_000  # words
+
 
 @dataclass(frozen=True)
 class Keyed:
@@ -36,8 +38,25 @@ class Keyed:
         return self.keys.str.contains(mark, literal=True).to_numpy()[self.key]
 
 
-def key_tokens(tokens: Tokens, lang: str) -> Keyed:
-    keys, key_of_word = encode(word_keys(tokens.words, lang))
+class KeyMemory:
+    """The keys of the words met so far, in one language. Most of a chunk's words were in an earlier one."""
+
+    def __init__(self) -> None:
+        # Replaced whole, so that threads need no lock: at worst a word is analysed twice.
+        self._known = pl.DataFrame(schema={"word": pl.String, "key": pl.String})
+
+    def keys(self, words: pl.Series, lang: str) -> pl.Series:
+        """`words` are distinct."""
+        keys = words.to_frame("word").join(self._known, "word", "left", maintain_order="left")["key"]
+        new = keys.is_null().arg_true()
+        learnt = pl.DataFrame({"word": words.gather(new), "key": word_keys(words.gather(new), lang)})
+        if len(known := self._known) < _REMEMBERED:
+            self._known = pl.concat([known, learnt.join(known, "word", "anti")])
+        return keys.scatter(new, learnt["key"])
+
+
+def key_tokens(tokens: Tokens, lang: str, memory: KeyMemory | None = None) -> Keyed:
+    keys, key_of_word = encode((memory.keys if memory else word_keys)(tokens.words, lang))
     words = tokens.words
     is_word = words.str.contains(r"^['’`´]?[\p{L}\p{N}]") & ~words.str.contains(r"@|://|^www\.")
     word = is_word.to_numpy()[tokens.ids]

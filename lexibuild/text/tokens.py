@@ -51,16 +51,14 @@ def encode(strings: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     place = HashIndex(distinct).find(hashes)
     sample = np.empty(len(distinct), np.uint32)
     sample[place] = np.arange(len(place), dtype=np.uint32)
-    return strings.gather(sample), place
+    return strings.gather(sample), place.astype(np.int32)
 
 
 def tokenize(texts: pl.Series, lang: str) -> Tokens:
     language = load_language(lang)
     # U+06EA is what a curly apostrophe becomes in exports that have passed through Mac Roman.
     texts = texts.fill_null("").str.replace_many([_SPLIT, "\u06ea"], [" ", "'"])
-    for rule in language.setting("clitics"):
-        texts = texts.str.replace_all(rule, f"${{1}}{_SPLIT}${{2}}")
-    found = texts.str.extract_all(_PIECE)
+    found = _split_clitics(texts, language.setting("clitics")).str.extract_all(_PIECE)
     counts = found.list.len().to_numpy().astype(np.int64)
     pieces, piece = encode(found.explode(empty_as_null=False))
     bare = pieces.str.replace(f"^[{_GAP}]+", "")
@@ -79,6 +77,17 @@ def tokenize(texts: pl.Series, lang: str) -> Tokens:
     opens[1:] |= (text[1:] != text[:-1]) | _closes(words, ids, lang)[:-1]
     opens[:1] = False
     return Tokens(words, ids, np.cumsum(opens, dtype=np.int32), text, starts, ends)
+
+
+def _split_clitics(texts: pl.Series, rules: tuple[str, ...]) -> pl.Series:
+    if not rules:
+        return texts
+    # One look for any rule is quicker than a replacement for each.
+    rows = texts.str.contains("|".join(f"(?:{rule})" for rule in rules)).arg_true()
+    split = texts.gather(rows)
+    for rule in rules:
+        split = split.str.replace_all(rule, f"${{1}}{_SPLIT}${{2}}")
+    return texts.scatter(rows, split)
 
 
 def _closes(words: pl.Series, ids: NDArray[np.int32], lang: str) -> NDArray[np.bool_]:

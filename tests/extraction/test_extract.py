@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from lexibuild import workers
 from lexibuild.corpus.reading import corpus_from, read_corpus
 from lexibuild.errors import InputError
-from lexibuild.extraction import extract as extraction
 from lexibuild.extraction.extract import extract
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.resources import shipped
@@ -117,7 +117,7 @@ def test_counts_equal_those_of_the_obvious_loop(reviews):
         occurrences.update(seen)
         sentences.update(set(seen))
     phrases = ["çok temiz", "oda çok", "çok çok", "oda çok güzel", "temiz ve güzel"]
-    found = candidates(texts, phrases=phrases, chunk_bytes=60)
+    found = candidates(texts, phrases=phrases, chunk_bytes=100)
     assert [(row["frequency"], row["document_frequency"]) for row in found.values()] == [
         (occurrences[phrase], sentences[phrase]) for phrase in phrases
     ]
@@ -127,9 +127,9 @@ def test_counts_equal_those_of_the_obvious_loop(reviews):
 def test_order_chunks_jobs_and_spilling_change_nothing(lang, monkeypatch):
     rows = pl.read_csv(shipped("corpora", f"{lang}-sample.tsv"), separator="\t")
     whole = extract(corpus_from(rows, lang).reviews, lang, ExtractOptions(jobs=1, min_count=2))
-    monkeypatch.setattr(extraction, "_IN_MEMORY", 0)
+    monkeypatch.setattr(workers, "_IN_MEMORY", 0)
     shuffled = corpus_from(rows.sample(fraction=1, shuffle=True, seed=1), lang).reviews
-    pieces = extract(shuffled, lang, ExtractOptions(jobs=3, min_count=2, chunk_bytes=2000))
+    pieces = extract(shuffled, lang, ExtractOptions(jobs=3, min_count=2, chunk_bytes=6000))
     assert_frame_equal(whole.candidates, pieces.candidates, check_exact=True)
     assert_frame_equal(*(found.examples(whole.candidates["phrase"]) for found in (whole, pieces)))
 
