@@ -113,5 +113,5 @@ def _moves(
     if not moving.any():
         return np.zeros(len(keys))
     features = sparse.csr_array((unit[moving], (row[moving], place[moving])), (len(texts), len(keys)))
-    offset = np.bincount(row, unit * matches.score, len(texts))
+    offset = np.bincount(row, unit * matches.score, len(texts)).astype(np.float64)
     return fit_logistic(features, targets, np.ones(len(texts)), np.full(len(keys), _PENALTY), offset)

@@ -1,13 +1,14 @@
 """Through the real Stanza, with a tokenizer, an expander and a tagger that are trained here."""
 
-import hashlib
 import json
 import logging
+import runpy
 import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import product
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -19,6 +20,7 @@ from lexibuild.tagging.stanza_tagger import align
 
 stanza = pytest.importorskip("stanza")
 
+ROOT = Path(__file__).parents[2]
 NOUNS = ["oda", "yemek", "otel", "havuz", "servis"]
 # As the IMST treebank has them: suffixes are words of their own.
 PREDICATES = [
@@ -27,79 +29,49 @@ PREDICATES = [
     [("temiz", "ADJ")],
     [("kötü", "ADJ")],
 ]
-PROCESSORS = ("tokenize", "mwt", "pos")
+TINY = {
+    "tokenize": "--steps 80 --batch_size 8 --max_seqlen 40 --hidden_dim 16 --emb_dim 16 --lr0 0.02 "
+    "--dropout 0 --unit_dropout 0",
+    "mwt": "--num_epoch 8 --hidden_dim 16 --emb_dim 8 --lr 0.05 --dropout 0",
+    "pos": "--max_steps 40 --eval_interval 40 --batch_size 16 --lr 0.03 --no_pretrain --no_char "
+    "--num_layers 1 --hidden_dim 16 --word_emb_dim 16 --deep_biaff_hidden_dim 16 --tag_emb_dim 4 "
+    "--composite_deep_biaff_hidden_dim 4 --dropout 0 --word_dropout 0.05",
+}
 
 
-def write_treebank(folder):
-    lines, texts = [], []
+def treebank():
     for noun, adverb, predicate in product(NOUNS, ["çok", "gayet", None], PREDICATES):
         tokens = [[(noun, "NOUN")], *([[(adverb, "ADV")]] if adverb else []), predicate, [(".", "PUNCT")]]
-        texts.append(" ".join("".join(word for word, _ in token) for token in tokens).replace(" .", "."))
+        yield "# text = " + " ".join("".join(word for word, _ in token) for token in tokens).replace(
+            " .", "."
+        )
         number = 0
         for token in tokens:
             if len(token) > 1:
-                lines.append(f"{number + 1}-{number + 2}\t{token[0][0]}{token[1][0]}" + "\t_" * 8)
+                yield f"{number + 1}-{number + 2}\t{token[0][0]}{token[1][0]}" + "\t_" * 8
             for word, tag in token:
                 number += 1
                 head = "0\troot" if number == 1 else "1\tdep"
-                lines.append(f"{number}\t{word}\t{word}\t{tag}\t{tag}\t_\t{head}\t_\t_")
-        lines.append("")
-    (folder / "gold.conllu").write_text("\n".join(lines) + "\n", "utf-8")
-    (folder / "text.txt").write_text("\n\n".join(texts) + "\n\n", "utf-8")
+                yield f"{number}\t{word}\t{word}\t{tag}\t{tag}\t_\t{head}\t_\t_"
+        yield ""
 
 
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
     import torch
-    from stanza.models import mwt_expander, tagger, tokenizer
-    from stanza.utils.datasets import prepare_tokenizer_data
 
     torch.set_num_threads(1)
-    work, folder = tmp_path_factory.mktemp("treebank"), tmp_path_factory.mktemp("models")
-    write_treebank(work)
-    gold, text, labels, mwts = (
-        str(work / name) for name in ("gold.conllu", "text.txt", "labels", "mwt.json")
-    )
-    prepare_tokenizer_data.main([text, gold, "-o", labels, "-m", mwts])
-
-    def train(module, processor, settings, *files):
-        place = ["--save_dir", str(folder / "tr" / processor), "--save_name", "tiny.pt"]
-        module.main([*f"--lang tr --shorthand tr_tiny --cpu --dropout 0 {settings}".split(), *place, *files])
-
-    train(
-        tokenizer,
-        "tokenize",
-        "--steps 80 --batch_size 8 --max_seqlen 40 --hidden_dim 16 --emb_dim 16 --lr0 0.02 --unit_dropout 0",
-        *("--txt_file", text, "--label_file", labels, "--mwt_json_file", mwts),
-        *("--dev_txt_file", text, "--dev_label_file", labels),
-    )
-    files = ("--train_file", gold, "--eval_file", gold)
-    train(
-        mwt_expander,
-        "mwt",
-        "--num_epoch 8 --hidden_dim 16 --emb_dim 8 --lr 0.05",
-        *files,
-        "--gold_file",
-        gold,
-    )
-    train(
-        tagger,
-        "pos",
-        "--max_steps 40 --eval_interval 40 --batch_size 16 --lr 0.03 --no_pretrain --no_char --num_layers 1 "
-        "--hidden_dim 16 --word_emb_dim 16 --deep_biaff_hidden_dim 16 --composite_deep_biaff_hidden_dim 4 "
-        "--tag_emb_dim 4 --word_dropout 0.05",
-        *files,
-    )
-    entry = {
-        name: {"tiny": {"md5": hashlib.md5((folder / "tr" / name / "tiny.pt").read_bytes()).hexdigest()}}
-        for name in PROCESSORS
-    }
+    gold, folder = tmp_path_factory.mktemp("treebank") / "gold.conllu", tmp_path_factory.mktemp("models")
+    gold.write_text("\n".join(treebank()) + "\n", "utf-8")
+    # The benchmarks are no installed package.
+    benchmark = runpy.run_path(ROOT / "benchmarks/stanza_training.py")
+    benchmark["train_stanza"](gold, "tr", folder, TINY)
+    entry = json.loads((folder / "resources.json").read_text())["tr"]
     # A lemmatizer that the default package lists, and that nobody should ask for.
-    entry |= {"lemma": {"tiny": {"md5": "0"}}}
-    entry |= {"lang_name": "Turkish", "packages": {"default": dict.fromkeys(entry, "tiny")}}
+    entry["lemma"], entry["packages"]["default"]["lemma"] = {"small": {"md5": "0"}}, "small"
     # Azerbaijani stands for a language with no built-in tagger.
     shutil.copytree(folder / "tr", folder / "az")
-    (folder / "resources.json").write_text(json.dumps({"tr": entry, "az": entry, "url": ""}))
+    (folder / "resources.json").write_text(json.dumps({"tr": entry, "az": entry}))
     return folder
 
 
@@ -157,7 +129,7 @@ def test_other_models_have_another_cache(models, cache, tmp_path):
     import torch
 
     other = shutil.copytree(models, tmp_path / "other")
-    torch.save(torch.load(other / "tr/pos/tiny.pt") | {"note": "retrained"}, other / "tr/pos/tiny.pt")
+    torch.save(torch.load(other / "tr/pos/small.pt") | {"note": "retrained"}, other / "tr/pos/small.pt")
     tagged(["oda temiz."], models)
     tagged(["oda temiz."], other)
     assert len(list(cache.glob("stanza/tr-*"))) == 2
@@ -176,7 +148,7 @@ def test_a_folder_that_lacks_something_says_what(models, tmp_path):
     with pytest.raises(InputError, match=r"could not load sw(.|\n)*--tagger none"):
         tagged(["chumba"], models, "sw")
     broken = shutil.copytree(models, tmp_path / "broken")
-    (broken / "tr/pos/tiny.pt").write_bytes(b"cut short")
+    (broken / "tr/pos/small.pt").write_bytes(b"cut short")
     with pytest.raises(InputError, match="has its tokenize, mwt and pos models"):
         tagged(["oda"], broken)
 
@@ -214,7 +186,13 @@ def test_a_new_language_downloads_once_and_tags_once(hub, cli, tmp_path):
     done = cli(*extract)
     assert "çok temiz\taz\tadv? adv adj\tADV ADJ" in done.stdout
     index = f"/resources_{stanza.__resources_version__}.json"
-    assert asked == [index, "/az/tokenize/tiny.pt", "/az/mwt/tiny.pt", "/az/pos/tiny.pt", "/az/pos/tiny.pt"]
+    assert asked == [
+        index,
+        "/az/tokenize/small.pt",
+        "/az/mwt/small.pt",
+        "/az/pos/small.pt",
+        "/az/pos/small.pt",
+    ]
 
     asked.clear()
     (tmp_path / "own.txt").write_text("noun adv adj\n")
