@@ -40,7 +40,10 @@ from recipes.cascades import measured
 from recipes.corpora import CORPORA, labelled_sentences, training_reviews
 
 DIRECTIONS = (("en", "tr"), ("tr", "en"))
-SAMPLES = {"tr": ("tr-products", 1200), "en": ("en-restaurants", 500)}  # about 30,000 words each
+SAMPLES = {
+    "tr": ("tr-products", 1200),
+    "en": ("en-restaurants", 500),
+}  # the corpus, and how many of its reviews
 
 
 def percent(share: float) -> str:
