@@ -77,7 +77,7 @@ def sentences(golds: dict[str, Gold], subsets: tuple[str, ...]) -> None:
 
 
 def stages(name: str, phrases: pl.DataFrame, probabilities: np.ndarray) -> list[object]:
-    """Accuracy / macro-F1 / majority of each stage on the phrases that should reach it, and of the last two together."""
+    """Accuracy / macro-F1 / majority of each stage on the phrases that should reach it, then three-way."""
     truth, said = stage_targets(phrases["label"]), probabilities >= 0.5
     pairs = [(truth[known, stage], said[known, stage]) for stage, known in enumerate(~np.isnan(truth.T))]
     formed = truth[:, 0] == 1

@@ -1,8 +1,9 @@
 """The whole pipeline, and the folder that it writes."""
 
 import json
+import logging
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -12,8 +13,9 @@ import numpy as np
 import polars as pl
 
 from lexibuild import __version__
-from lexibuild.cascade.choice import choose_cascade
+from lexibuild.cascade.choice import choose_cascade, word_embeddings
 from lexibuild.cascade.classify import classify
+from lexibuild.cascade.embedded_words import with_embedded_words
 from lexibuild.cascade.model import LABELS
 from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.corpus.reading import Corpus
@@ -33,6 +35,7 @@ from lexibuild.report.folder import (
     CANDIDATES,
     CLASSIFIED,
     EXAMPLES,
+    FILES,
     GROUPS,
     LEXICON,
     REPORT,
@@ -41,10 +44,13 @@ from lexibuild.report.folder import (
 )
 from lexibuild.report.page import write_report
 from lexibuild.report.subjects import describe_entries
-from lexibuild.tables.files import MARKER, checksum, whole_folder
+from lexibuild.tables.files import MARKER, checksum, refuse_folder, refuse_overwrite, whole_folder
 from lexibuild.tables.reading import header_names
+from lexibuild.tables.sources import display_name
 from lexibuild.tables.writing import write_table
 from lexibuild.text.language import language_code
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,20 @@ def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
         )
         lexicon = select_entries(classified, lang, options.min_confidence)
         words = learned_words(extraction.vocabulary, priors.knowledge)
+    embeddings = word_embeddings(lang, options.classification)
+    words = with_embedded_words(words, extraction, priors.knowledge, embeddings)
+    if lexicon.is_empty():
+        log.warning(
+            "No phrase is polar enough for the lexicon. Give more reviews, or lower --min-confidence."
+        )
     return Build(lang, options, corpus, extraction, classified, lexicon, words, sizes, hits)
+
+
+def refuse_output(path: Path, inputs: Sequence[Path | None] = ()) -> None:
+    """Stop before the work starts if the folder cannot be written without harm."""
+    for name in FILES:
+        refuse_overwrite(path / name, inputs)
+    refuse_folder(path, (LEXICON, WORDS_FILE))
 
 
 def save_build(built: Build, path: Path) -> Findings:
@@ -158,7 +177,7 @@ def describe_run(built: Build) -> dict[str, Any]:
             "numpy": np.__version__,
             "polars": pl.__version__,
         },
-        "inputs": [{"file": path.name, "sha256": checksum(path)} for path in read.pop("files")],
+        "inputs": [{"file": display_name(path.name), "sha256": checksum(path)} for path in read.pop("files")],
         "corpus": read | {"words": built.extraction.vocabulary.size},
         "counts": {
             "min_count": built.extraction.min_count,

@@ -63,7 +63,7 @@ def corpus_examples(data: Path, name: str) -> Examples:
 
 @cache
 def text_examples(data: Path, lang: str) -> Examples:
-    """Phrases that have a label and no corpus: the idiom list and, for English, the Stanford Sentiment Treebank."""
+    """Phrases that have a label and no corpus: the idioms, and the Stanford Sentiment Treebank."""
     idioms = word_lists(data, lang).filter(pl.col("key").str.contains(" "))
     idioms = idioms.join(annotations(lang, test=True), "key", "anti", maintain_order="left")
     priors = fit_priors(data, lang)

@@ -71,7 +71,7 @@ def labelled_sentences(data: Path, lang: str, split: str) -> pl.DataFrame:
 
 
 def sst_constituents(path: Path) -> pl.DataFrame:
-    """`phrase`, `grade` (0 to 4), `words` and `whole` for each distinct constituent of the Stanford Sentiment Treebank."""
+    """`phrase`, `grade` (0 to 4), `words` and `whole` of the Stanford Sentiment Treebank's constituents."""
     found = []
     for tree in path.read_text("utf-8").splitlines():
         open_nodes: list[tuple[int, int]] = []

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexibuild.cascade.embeddings import SCORE
 from lexibuild.cascade.features import Evidence, Features, Priors, phrase_features
 from lexibuild.cascade.model import LABELS, Cascade
 from lexibuild.errors import InputError
@@ -19,10 +20,10 @@ def classify(
 ) -> pl.DataFrame:
     """The table, in its order, with each phrase's label, score and probabilities."""
     features = phrase_features(table, priors)
-    if priors.knowledge.entries.is_empty() and not (features.evidence == Evidence.RATINGS).any():
+    if not _has_polarity_signal(features, cascade, priors):
         raise InputError(
             "Nothing here tells praise from complaint. Give a corpus with both good and bad ratings, "
-            "or a word list with --words."
+            'or a word list with --words, or use embeddings (`pip install ".[multilingual]"`).'
         )
     probabilities = cascade.probabilities(features).round(4)
     probabilities[np.bincount(features.keyed.tokens.text, features.keyed.is_word, len(table)) == 0] = (
@@ -67,6 +68,16 @@ def is_paper(classified: pl.DataFrame) -> bool:
     return "preset" in classified.columns and Preset.PAPER.value in classified["preset"].cast(pl.String)
 
 
+def _has_polarity_signal(features: Features, cascade: Cascade, priors: Priors) -> bool:
+    """Listed words, ratings, embeddings, or words that the cascade has learned from labels."""
+    return bool(
+        len(priors.knowledge.entries)
+        or (features.evidence == Evidence.RATINGS).any()
+        or SCORE in features.dense.columns
+        or cascade.terms.values[:, 2].any()
+    )
+
+
 def decide(probabilities: NDArray[np.floating]) -> pl.Series:
     """The label for each row of [row, stage]: the first stage to say no has the last word."""
     passed = probabilities >= 0.5
@@ -83,6 +94,8 @@ def _score(probabilities: NDArray[np.floating], features: Features) -> NDArray[n
     subjective, lean = probabilities[:, 1], 2 * probabilities[:, 2] - 1
     composed, listed, idiom = features.dense.select("composed", "listed", "idiom").to_numpy().T
     words = np.arctanh(np.where(idiom == 0, (composed + listed) / 2, composed).clip(-0.99, 0.99))
+    if SCORE in features.dense.columns:
+        words = np.where(words == 0, features.dense[SCORE].to_numpy(), words)
     sureness = subjective * np.abs(lean)
     strength = 0.25 * sureness + 0.7 * sureness**0.25 * words * np.sign(lean)
     strength = np.maximum(strength, 0.45 * sureness)

@@ -17,7 +17,7 @@ from lexibuild.polarity.knowledge import Knowledge
 from lexibuild.polarity.matcher import POLAR, Matcher
 from lexibuild.polarity.words import by_key, layered
 from lexibuild.text.keyed import key_texts
-from lexibuild.text.tokens import tokenize
+from lexibuild.text.sentences import split_sentences
 
 SOURCE = "embeddings"
 # Embedding is the slow step, and rarer words or further sentences add little.
@@ -87,14 +87,8 @@ def _common_words(extraction: Extraction, lang: str) -> pl.DataFrame:
 def _sentences(reviews: pl.DataFrame, lang: str) -> pl.DataFrame:
     """`text` and its review's `label` (or 0), spread evenly over the corpus."""
     reviews = reviews.gather_every(-(-len(reviews) // MOST_SENTENCES))
-    tokens = tokenize(reviews["text"], lang)
-    first, last = (np.flatnonzero(np.diff(tokens.sentence, **{side: -1})) for side in ("prepend", "append"))
-    step = max(1, -(-len(first) // MOST_SENTENCES))
-    first, last = first[::step], last[::step]
-    start, size = pl.Series(tokens.starts[first]), pl.Series(tokens.ends[last] - tokens.starts[first])
-    return reviews[tokens.text[first]].select(
-        pl.col("text").str.slice(start, size), pl.col("label").fill_null(0)
-    )
+    sentences = split_sentences(reviews.select("text", pl.col("label").fill_null(0)), lang)
+    return sentences.gather_every(max(1, -(-len(sentences) // MOST_SENTENCES)))
 
 
 def _moves(

@@ -77,7 +77,7 @@ def phrase_features(table: pl.DataFrame, priors: Priors) -> Features:
     tags = _tags(table, keyed, language.code)
     meaning = list(meaning_terms(keyed, words))
 
-    def total(values: NDArray, tokens: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.float64]:
+    def total(values: NDArray, tokens: NDArray[np.intp] | slice = slice(None)) -> NDArray:
         return np.bincount(row[tokens], values, rows)
 
     listed = WordScores(priors.knowledge.words.with_columns(score="listed")).of(keyed.keys)[keyed.key]
@@ -225,7 +225,7 @@ def _tags(table: pl.DataFrame, keyed: Keyed, lang: str) -> NDArray[np.uint8]:
 def _background_counts(
     keyed: Keyed, sizes: NDArray[np.intp], background: Background | None
 ) -> dict[str, NDArray]:
-    """How often the public corpora hold each phrase, and how well its weakest pair of words holds together there."""
+    """Each phrase's count in the public corpora, and how well its weakest pair of words holds there."""
     hits, weakest = np.zeros(len(sizes)), np.zeros(len(sizes))
     if background is not None and len(keyed.key):
         words, first = keyed.hashes, np.cumsum(sizes) - sizes

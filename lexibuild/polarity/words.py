@@ -26,7 +26,7 @@ def negation(scores: Scores) -> Scores:
 
 
 def by_key(entries: pl.DataFrame, column: str, lang: str) -> pl.DataFrame:
-    """Add `key`, and merge the rows that share one: the first row's other columns, the mean of their scores."""
+    """Add `key`, and merge the rows that share one: their mean score, and the first's other columns."""
     keyed = entries.with_columns(key=phrase_keys(entries[column], lang)).filter(pl.col("key") != "")
     return keyed.with_columns(pl.col("score").mean().over("key")).unique(
         "key", keep="first", maintain_order=True

@@ -45,7 +45,9 @@ def describe_entries(
         * pl.col("confidence").fill_null(1)
         * pl.col("score").abs(),
     )
-    return entries.hstack(_keys_and_subjects(entries, words["word"], lang))
+    # A noun with a faint score from embeddings is still something to speak of.
+    polar = words.drop_nulls("polarity") if "polarity" in words.columns else words
+    return entries.hstack(_keys_and_subjects(entries, polar["word"], lang))
 
 
 def _keys_and_subjects(entries: pl.DataFrame, polar_words: pl.Series, lang: str) -> pl.DataFrame:

@@ -69,7 +69,7 @@ def overlay(language: Language, path: Path) -> Language:
         changed.setting(line.name) != language.setting(line.name) for line in language.sections["context"]
     ):
         log.warning(
-            f"{path}: --patterns does not change how text is scored. For [context] to count in every command, "
+            f"{path}: --patterns does not change how text is scored. For [context] to count everywhere, "
             f"name the file {language.code}.txt and set {LANGUAGES_VARIABLE} to its folder."
         )
     return changed
