@@ -18,12 +18,13 @@ from lexibuild.corpus.cleaning import clean, original_offsets
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.reading import as_table, corpus_from, texts_of
 from lexibuild.errors import InputError
-from lexibuild.export.entries import complete, lexicon_file, load_entries, shipped_entries
+from lexibuild.export.entries import complete, load_entries, shipped_entries
 from lexibuild.export.formats import write_lexicon
 from lexibuild.export.options import Format
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.lexicon.entries import COLUMNS
-from lexibuild.lexicon.lexicon import WORDS_FILE, Layers, read_lexicon, stack
+from lexibuild.lexicon.excerpts import excerpts
+from lexibuild.lexicon.lexicon import WORDS_FILE, Layers, lexicon_file, read_entries, stack, words_beside
 from lexibuild.lexicon.scoring import find_matches, score_texts
 from lexibuild.polarity.matcher import Matcher
 from lexibuild.polarity.words import layered
@@ -51,9 +52,9 @@ class Lexicon:
         file = lexicon_file(Path(path))
         entries, lang = load_entries(file, lang, None)
         is_word = ~pl.col("phrase").str.contains(r"\s")
-        words, beside = entries.filter(is_word), file.with_name(WORDS_FILE)
-        if beside.exists():
-            below = complete(read_lexicon(beside, lang)[0], lang, beside)
+        words, beside = entries.filter(is_word), words_beside(file)
+        if beside:
+            below = complete(read_entries(beside, lang), lang, beside)
             words = layered(
                 table.with_columns(key=phrase_keys(table["phrase"], lang)) for table in (below, words)
             ).drop("key")
@@ -91,7 +92,7 @@ class Lexicon:
             row=row,
             start=start,
             end=end,
-            text=pl.lit(raw.gather(row)).str.slice(pl.Series(start), pl.Series(end - start)),
+            text=excerpts(raw, pl.DataFrame({"row": row, "start": start, "end": end})),
             phrase=self._layers.phrases["phrase"].gather(found["entry"].replace(-1, None)),
             score=pl.col("score").cast(pl.Float64).round(4),
             value=pl.col("value").cast(pl.Float64).round(4),
@@ -140,6 +141,8 @@ def build(
         raise InputError("Groups are compared in the files of a build. Give `output` with `group_by`.")
     if isinstance(reviews, str | Path):
         raise InputError("Give a list of texts or a data frame. For a file, run `lexibuild build`.")
+    if output is not None:
+        pipeline.refuse_output(Path(output))
     reading = CorpusOptions(_names(text_column), label_column, label_map, rating_scale, group_by=group_by)
     options = pipeline.BuildOptions(
         ExtractOptions(Preset(preset), min_count=min_count),
@@ -171,7 +174,7 @@ def _table(data: Any) -> pl.DataFrame:
     elif isinstance(data, np.ndarray) and data.shape[1:] == (1,):
         data = data[:, 0]
     if (
-        isinstance(data, Mapping)
+        isinstance(data, Mapping | bytes)
         or not isinstance(data, Iterable)
         or (isinstance(data, np.ndarray) and data.ndim != 1)
     ):

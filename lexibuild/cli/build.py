@@ -62,14 +62,10 @@ def build(
       lexibuild build hotels.xlsx --lang en --group-by hotel -o out
     """
     from lexibuild.corpus.reading import read_corpus
-    from lexibuild.pipeline import BuildOptions, build, save_build
-    from lexibuild.report.folder import FILES
-    from lexibuild.tables.files import refuse_overwrite
+    from lexibuild.pipeline import BuildOptions, build, refuse_output, save_build
 
-    for name in FILES:
-        refuse_overwrite(
-            output / name, [*corpora, patterns, model, review_model, *(words or ()), *(annotations or ())]
-        )
+    lists = (*(words or ()), *(annotations or ()), *(hits_corpus or ()))
+    refuse_output(output, [*corpora, patterns, model, review_model, *lists])
     reading = CorpusOptions(
         tuple(text_column or ()), label_column, label_map, rating_scale, encoding, group_by
     )

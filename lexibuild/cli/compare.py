@@ -30,12 +30,13 @@ def compare(
       lexibuild compare last-year/lexicon.tsv this-year/lexicon.tsv -o changes.xlsx
     """
     from lexibuild.export.comparison import CHANGES, compare_lexicons
-    from lexibuild.export.entries import lexicon_file, load_entries
-    from lexibuild.tables.files import refuse_overwrite
+    from lexibuild.export.entries import load_entries
+    from lexibuild.lexicon.lexicon import lexicon_file, words_beside
+    from lexibuild.tables.files import refuse_overwrite, write_stdout
     from lexibuild.tables.writing import write_table
 
     a, b = lexicon_file(a), lexicon_file(b)
-    refuse_overwrite(output, [a, b])
+    refuse_overwrite(output, [a, b, words_beside(a), words_beside(b)])
     (old, lang_a), (new, lang_b) = load_entries(a, lang, None), load_entries(b, lang, None)
     if lang_a != lang_b:
         raise InputError(f"{a} is in {lang_a} and {b} in {lang_b}. Compare two lexicons of one language.")
@@ -49,7 +50,7 @@ def compare(
         return
     if as_json:
         changes = {change: part.to_dicts() for change, part in parts.items()}
-        print(json.dumps({"counts": counts, **changes}, ensure_ascii=False))
+        write_stdout(json.dumps({"counts": counts, **changes}, ensure_ascii=False).encode() + b"\n")
         return
     print(", ".join(f"{count:,} {change}" for change, count in counts.items()) + ".")
     for change, part in parts.items():

@@ -37,18 +37,23 @@ def evaluate(
       lexibuild evaluate out/lexicon.tsv --lang tr --data restaurants-train.xml
     """
     from lexibuild.evaluation.evaluate import evaluate
-    from lexibuild.evaluation.gold import read_gold, refuse_own_corpus
-    from lexibuild.lexicon.lexicon import read_lexicon, stack
+    from lexibuild.evaluation.gold import read_gold, refuse_overlap, refuse_own_corpus, warn_of_examples
+    from lexibuild.lexicon.lexicon import lexicon_file, read_lexicon, stack
 
+    lexicon = lexicon and lexicon_file(lexicon)
     entries, learned = read_lexicon(lexicon, lang) if lexicon else (None, None)
     layers = stack(
         lang, entries, learned, words or (), shipped_words=not only, shipped_lexicon=lexicon is None
     )
     reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
     gold = read_gold(data, layers.lang, reading)
-    if lexicon:
+    held_out = read_gold(test, layers.lang, reading) if test else None
+    if held_out:
+        refuse_overlap(gold, held_out)
+    if lexicon and entries is not None:
         refuse_own_corpus(lexicon, test or data)
-    figures = evaluate(layers, gold, read_gold(test, layers.lang, reading) if test else None, yardstick)
+        warn_of_examples(entries, held_out or gold)
+    figures = evaluate(layers, gold, held_out, yardstick)
     print(json.dumps(figures, indent=2) if as_json else _report(figures))
 
 
@@ -77,7 +82,8 @@ def _report(figures: dict[str, Any]) -> str:
     rows += [["opinions", "ternary", *measures(result), ""] for result in figures["opinions"]]
     gains = [
         f"Gain from phrases ({gain['sentences']}, {gain['task']}): {gain['gain'] * 100:+.1f} points "
-        f"({gain['interval'][0] * 100:+.1f} to {gain['interval'][1] * 100:+.1f}), p = {gain['p_value']:.3f}"
+        f"({gain['interval'][0] * 100:+.1f} to {gain['interval'][1] * 100:+.1f}), "
+        + (f"p = {gain['p_value']:.3f}" if gain["p_value"] >= 0.001 else "p < 0.001")
         for gain in figures["gains"]
         if gain["sentences"] in subsets
     ]
@@ -88,7 +94,8 @@ def _report(figures: dict[str, Any]) -> str:
     ]
     return "\n\n".join(
         [
-            f"{figures['n']:,} labelled texts ({figures['skipped']:,} others skipped); {figures['protocol']}.\n"
+            f"{figures['n']:,} labelled texts ({figures['skipped']:,} others skipped); "
+            f"{figures['protocol']}.\n"
             f"{figures['words']:,} words and {figures['phrases']:,} phrases; "
             f"a phrase matches in {figures['phrase_coverage']:.1%} of the texts.",
             aligned(rows),

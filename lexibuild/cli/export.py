@@ -44,13 +44,19 @@ def export(
         raise typer.BadParameter("Give a file, or --lang for the shipped lexicon.")
 
     from lexibuild.export.card import data_card
-    from lexibuild.export.entries import lexicon_file, load_entries
+    from lexibuild.export.entries import load_entries
     from lexibuild.export.formats import write_lexicon
-    from lexibuild.tables.files import refuse_overwrite, whole_file
+    from lexibuild.lexicon.lexicon import lexicon_file, words_beside
+    from lexibuild.tables.files import refuse_overwrite
+    from lexibuild.tables.writing import write_bytes
 
     file = file and lexicon_file(file)
-    refuse_overwrite(output, [file])
+    refuse_overwrite(output, [file, file and words_beside(file)])
     entries, lang = load_entries(file, lang, min_confidence)
+    if entries.is_empty():
+        logging.getLogger(__name__).warning(
+            "No phrase is left to export. Check the table and --min-confidence."
+        )
     if not card:
         write_lexicon(entries, lang, output, format)
         return
@@ -59,5 +65,4 @@ def export(
         write_lexicon(entries, lang, output, format)
         path = output.with_name(f"{output.stem}.card.md")
         logging.getLogger(__name__).info(f"Data card: {path}")
-    with whole_file(path) as temporary:
-        temporary.write_bytes(text.encode())
+    write_bytes(text.encode(), path)

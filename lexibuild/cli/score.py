@@ -1,5 +1,6 @@
 """`lexibuild score`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from lexibuild.cli import options as o
 from lexibuild.corpus.options import CorpusOptions
+from lexibuild.errors import InputError
 
 
 def score(
@@ -35,16 +37,22 @@ def score(
         raise typer.BadParameter("Give either a file of texts or --text.")
     if only and not (lexicon or words):
         raise typer.BadParameter("--only needs --lexicon or --words.")
+    # Path.exists raises on a name as long as a review.
+    if texts and " " in str(texts) and not os.access(texts, os.F_OK):
+        raise InputError(
+            f"{texts}: no such file. Check the path or, if this is the text, put --text before it."
+        )
 
     import polars as pl
 
     from lexibuild.corpus.reading import read_rows
-    from lexibuild.lexicon.lexicon import read_lexicon, stack
+    from lexibuild.lexicon.lexicon import lexicon_file, read_lexicon, stack, words_beside
     from lexibuild.lexicon.scoring import score_texts, with_scores
     from lexibuild.tables.files import refuse_overwrite
     from lexibuild.tables.writing import write_table
 
-    refuse_overwrite(output, [texts, lexicon, *(words or ())])
+    lexicon = lexicon and lexicon_file(lexicon)
+    refuse_overwrite(output, [texts, lexicon, lexicon and words_beside(lexicon), *(words or ())])
     entries, learned = read_lexicon(lexicon, lang) if lexicon else (None, None)
     layers = stack(lang, entries, learned, words or (), shipped_words=not only, shipped_lexicon=not only)
     if texts is None:

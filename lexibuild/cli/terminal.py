@@ -1,10 +1,11 @@
 """Drawing on the terminal."""
 
-import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+
+from lexibuild.tables.controls import printable
 
 _PATIENCE = 1.0  # seconds before a progress bar appears
 
@@ -31,7 +32,7 @@ def show_progress(items: Iterable[Any], total: int, description: str) -> Iterato
 
 
 def aligned(rows: Sequence[Sequence[object]]) -> str:
-    """Rows as plain columns. Control characters are dropped, so that users' text cannot steer the terminal."""
-    cells = [[re.sub(r"[\x00-\x1f\x7f-\x9f]", "", str(cell)) for cell in row] for row in rows]
+    """Rows as plain columns. Users' text in them cannot steer the terminal."""
+    cells = [[printable(str(cell)).replace("\t", " ").replace("\n", " ") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

@@ -52,7 +52,7 @@ class Task:
         return predicted[:, self.scored]
 
     def classify(self, texts: pl.Series, extra: NDArray[np.float64] | None) -> Labels:
-        """[1, scored row] by the review classifier, trained on the texts themselves in the first repeat's folds."""
+        """[1, scored row] by the review classifier, trained on the texts in the first repeat's folds."""
         from lexibuild.reviews.yardstick import predict_out_of_fold
 
         splits, predicted = self.repeats[0], np.zeros((1, len(self.rows)), np.int8)
@@ -109,7 +109,7 @@ class Task:
 
 
 def evaluate(layers: Layers, data: Gold, test: Gold | None = None, yardstick: bool = False) -> dict[str, Any]:
-    """Cross-validate on `data`, or fit on it and score `test`. `yardstick` adds the supervised review classifier."""
+    """Cross-validate on `data`, or fit on it and score `test`. `yardstick` adds the review classifier."""
     sentences = pl.concat(
         gold.sentences.select(
             "text", "label", "single", review=f"{number} " + pl.col("review"), test=number > 0
@@ -182,7 +182,7 @@ def _task(table: pl.DataFrame, chosen: pl.Expr, name: str) -> Task:
 
 
 def _rule_accuracy(task: Task, matches: pl.DataFrame, rows: int, binary: bool) -> float:
-    """That of `score`, with nothing fitted. In the binary task it is the sign of the score, and 0 is wrong."""
+    """That of `score`, with nothing fitted. In the binary task it is the score's sign, and 0 is wrong."""
     totals = np.bincount(matches["row"].to_numpy(), matches["value"].to_numpy(), rows)[task.rows[task.scored]]
     return float(((np.sign(totals) if binary else polarity_of(totals)) == task.labels[task.scored]).mean())
 

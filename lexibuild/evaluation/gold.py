@@ -17,6 +17,9 @@ from lexibuild.text.mismatch import refuse_other_language
 
 log = logging.getLogger(__name__)
 
+_CHANCE = 0.05  # two corpora may share this much of their texts, such as "Great food!"
+_TELLING = 30  # characters; a shorter sentence is written by many people
+
 
 @dataclass(frozen=True)
 class Gold:
@@ -44,16 +47,35 @@ def refuse_own_corpus(lexicon: Path, scored: Path) -> None:
         inputs, labelled = {source["sha256"] for source in run["inputs"]}, run["corpus"]["labels"]
     except (OSError, ValueError, KeyError, TypeError):
         return  # not a build's folder
-    if not scored.is_file() or checksum(scored) not in inputs:
-        return
-    if labelled:
+    if labelled and scored.is_file() and checksum(scored) in inputs:
         raise InputError(
             f"{scored}: {lexicon} was built from this file and its labels, so the figures would flatter it. "
             "Evaluate on other reviews, or build with --label-column none."
         )
-    log.warning(
-        f"{scored}: the lexicon was built from these texts, so it will match more here than in new ones."
-    )
+
+
+def warn_of_examples(entries: pl.DataFrame, scored: Gold) -> None:
+    """A checksum misses a corpus that was saved again or split, and a lexicon that has left its folder."""
+    if "example" not in entries.columns:
+        return
+    examples = entries["example"].filter(entries["example"].str.len_chars() >= _TELLING)
+    texts = scored.sentences["text"]
+    seen = int(texts.str.contains_any(examples.unique().to_list()).sum()) if len(examples) else 0
+    if seen > _CHANCE * len(texts):
+        log.warning(
+            f"{scored.name}: the lexicon was built from these texts ({seen:,} of {len(texts):,} hold one of "
+            "its examples), so the figures may flatter it. Evaluate on other reviews."
+        )
+
+
+def refuse_overlap(data: Gold, test: Gold) -> None:
+    texts = test.sentences["text"]
+    shared = int(texts.is_in(data.sentences["text"].implode()).sum())
+    problem = f"{test.name}: {shared:,} of its {len(texts):,} texts are also in {data.name}"
+    if shared == len(texts):
+        raise InputError(f"{problem}. Give --test other reviews, or leave it out to cross-validate.")
+    if shared > _CHANCE * len(texts):
+        log.warning(f"{problem}, so the figures will be too high.")
 
 
 def _semeval(path: Path, lang: str) -> Gold:

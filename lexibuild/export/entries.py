@@ -4,19 +4,15 @@ from pathlib import Path
 
 import polars as pl
 
+from lexibuild.cascade.model import LABELS
 from lexibuild.errors import InputError
 from lexibuild.extraction.tables import read_phrases
 from lexibuild.lexicon.entries import COLUMNS, select_entries
-from lexibuild.lexicon.lexicon import read_lexicon, shipped_phrases
-from lexibuild.tables.columns import find_column, numbers, require
+from lexibuild.lexicon.lexicon import entries_of, is_classified, shipped_phrases
+from lexibuild.tables.columns import LABEL_WORDS, listing, numbers, plain, require
+from lexibuild.tables.reading import header_names, read_table
+from lexibuild.tables.sources import display_name
 from lexibuild.text.language import language_code
-
-LEXICON = "lexicon.tsv"
-
-
-def lexicon_file(path: Path) -> Path:
-    """A build's folder stands for its lexicon."""
-    return path / LEXICON if path.is_dir() else path
 
 
 def load_entries(
@@ -30,13 +26,40 @@ def load_entries(
         lang = language_code(str(lang))
         entries = shipped_entries(lang)
     else:
-        table, lang = read_phrases(path, lang)
-        if find_column(table, "label") and not find_column(table, "polarity"):
-            return select_entries(require(table, path, ["label", "score"]), lang, min_confidence), lang
-        if str(path) == "-":
-            raise InputError("standard input: this is not a table from `classify`. Give a lexicon as a file.")
-        entries = complete(read_lexicon(path, lang)[0], lang, path)
+        name = display_name(path)
+        # A pipe can be read only once, so its header cannot be looked at first.
+        if path.is_file() and not is_classified(header_names(path)):
+            table = read_table(path, lang=lang)
+        else:
+            table, lang = read_phrases(path, lang)
+            if is_classified(set(map(plain, table.columns))):
+                return select_entries(_with_our_labels(table, name), lang, min_confidence), lang
+        entries, lang = entries_of(table, name, lang)
+        entries = complete(entries, lang, name)
     return entries.filter(pl.col("confidence").fill_null(1) >= (min_confidence or 0)), lang
+
+
+def _with_our_labels(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    """An edited label may be any label word. A mistyped one must not pass for "not polar"."""
+    table = require(table, name, ["label", "score"])
+    spellings = {word: ("neutral", "positive", "negative")[sign] for word, sign in LABEL_WORDS.items()}
+    spellings |= {label: label for label in LABELS}
+    labels = {cell: spellings.get(plain(cell)) for cell in table["label"].drop_nulls().unique()}
+    known = table["label"].replace_strict(labels, default=None, return_dtype=pl.String)
+    if len(rows := (known.is_null() & table["label"].is_not_null()).arg_true()):
+        raise InputError(
+            f"{name}, data row {rows[0] + 1}: {listing([table['label'][rows[0]]])!r} is not a label. "
+            f"Use one of {', '.join(LABELS)}."
+        )
+    scores = numbers(table, "score", name)
+    # A spreadsheet that expects decimal commas reads 0.8251 as 8251.
+    for column in (scores, *table.select(pl.col("^p_(wellformed|subjective|positive)$"))):
+        if len(rows := (column.abs() > 1).arg_true()):
+            raise InputError(
+                f"{name}, data row {rows[0] + 1}: {column[rows[0]]:g} in column {column.name!r} is beyond 1. "
+                "If a spreadsheet lost the decimal points, edit an xlsx file from `classify -o FILE.xlsx`."
+            )
+    return table.with_columns(label=known, score=scores).drop_nulls("phrase")
 
 
 def shipped_entries(lang: str) -> pl.DataFrame:

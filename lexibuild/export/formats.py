@@ -8,8 +8,8 @@ import polars as pl
 from lexibuild.errors import InputError
 from lexibuild.export.options import Format
 from lexibuild.extraction.candidates import VARIANT_SEPARATOR
-from lexibuild.tables.files import whole_file
-from lexibuild.tables.writing import write_table
+from lexibuild.tables.sources import ending
+from lexibuild.tables.writing import write_bytes, write_table
 from lexibuild.text.keys import phrase_keys
 from lexibuild.text.language import load_language
 from lexibuild.text.spelling import unaccent
@@ -19,6 +19,8 @@ _AFINN_RANGE = 5
 
 def write_lexicon(entries: pl.DataFrame, lang: str, path: Path | None, format: Format | None = None) -> None:
     """To `path` or standard output. With no format, the ending picks one of the table formats."""
+    if path and ending(path) == Format.XLSX and format not in (None, Format.XLSX):
+        raise InputError(f"{path}: the {format} format is text, and no workbook. Give -o another ending.")
     writers = {Format.AFINN: _afinn, Format.SPACY: _spacy, Format.QUANTEDA: _quanteda}
     if format is None or format not in writers:
         write_table(entries, path, format)
@@ -26,8 +28,7 @@ def write_lexicon(entries: pl.DataFrame, lang: str, path: Path | None, format: F
     polar = entries.filter(pl.col("score") != 0)
     if polar.is_empty():
         raise InputError(f"There are no polar phrases to write for {format}. Lower --min-confidence.")
-    with whole_file(path or Path("-")) as temporary:
-        temporary.write_bytes(writers[format](spellings(polar, lang)).encode())
+    write_bytes(writers[format](spellings(polar, lang)).encode(), path or Path("-"))
 
 
 def spellings(entries: pl.DataFrame, lang: str) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """What is known of a language's polarity before any corpus is read."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,8 +10,12 @@ import polars as pl
 
 from lexibuild.polarity.words import by_key, layered
 from lexibuild.resources import shipped
+from lexibuild.tables.columns import listing
 from lexibuild.text.language import Language, load_language
 
+log = logging.getLogger(__name__)
+
+MAX_WORDS = 20  # in an entry; the work of matching grows with the square of this
 # `listed` is the score that a word list gave; `score` is that, refined on rated reviews.
 SCHEMA = pl.Schema({"word": pl.String, "key": pl.String, "listed": pl.Float32, "score": pl.Float32})
 IS_PHRASE = pl.col("key").str.contains(" ", literal=True)
@@ -31,19 +36,33 @@ class Knowledge:
 
 
 def load_knowledge(lang: str, word_lists: Sequence[Path] = (), only: bool = False) -> Knowledge:
-    """The shipped words and idioms, with the user's `word_lists` laid over them or, if `only`, in their place."""
+    """The shipped words and idioms, with the user's `word_lists` over them or, if `only`, in their place."""
     language = load_language(lang)
     tables = [SCHEMA.to_frame() if only else _shipped_entries(language.code)]
     for path in word_lists:
         from lexibuild.polarity.wordlists import read_word_list
 
-        tables.append(as_entries(read_word_list(path, language.code), language.code))
+        entries = as_entries(read_word_list(path, language.code), language.code)
+        tables.append(matchable(entries, "word", str(path)))
     return Knowledge(language, layered(tables) if word_lists else tables[0])
 
 
 def as_entries(word_list: pl.DataFrame, lang: str) -> pl.DataFrame:
     """From `word` and `score`."""
     return by_key(word_list, "word", lang).with_columns(listed="score").select(SCHEMA.names()).cast(SCHEMA)
+
+
+def matchable(entries: pl.DataFrame, column: str, name: str) -> pl.DataFrame:
+    """A user's keyed entries, less those that no text could match."""
+    key = pl.col("key")
+    broken = IS_PHRASE & key.str.contains(r"(?:^| )[^\p{L}\p{N} ]+(?: |$)")
+    unfit = broken | (key.str.count_matches(" ", literal=True) >= MAX_WORDS)
+    if len(left := entries.filter(unfit)):
+        log.warning(
+            f"{name}: left out {len(left):,} of its entries ({listing(left[column], 3)}). "
+            f"A phrase has up to {MAX_WORDS} words, and no punctuation or emoji."
+        )
+    return entries.filter(~unfit)
 
 
 @cache

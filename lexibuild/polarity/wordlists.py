@@ -9,6 +9,7 @@ import polars as pl
 
 from lexibuild.corpus.cleaning import clean
 from lexibuild.errors import InputError
+from lexibuild.polarity.scale import refuse_one_sided, unit_scale
 from lexibuild.tables import columns
 from lexibuild.tables.columns import LABEL_WORDS, find_column, listing, named, numbers, plain, to_numbers
 from lexibuild.tables.reading import decoded, parse_table, without_empty_rows
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 
 _SCHEMA = pl.Schema({"word": pl.String(), "score": pl.Float64()})
 # In order of preference: SWNetTR has both a graded `tone` and its sign, `polarity`.
-_SCORE_NAMES = [frozenset(["score", "tone", "valence", "weight", "puan", "skor"]), columns.LABEL_NAMES]
+_SCORE_NAMES = [columns.SCORE_NAMES, columns.LABEL_NAMES]
 _SENTIWORDNET_ROW = r"(?m)^[anrsv]\t[0-9]+\t([^\t\n]*)\t([^\t\n]*)\t([^\t\n]*)\t"
 
 
@@ -65,8 +66,7 @@ def _entries(source: Source) -> pl.DataFrame:
         entries = pl.DataFrame({"word": lines, "score": float(sign)}, _SCHEMA)
     else:
         entries = _table(without_empty_rows(parse_table(source)), source)
-    largest = entries.select(pl.col("score").abs().max()).item() or 1
-    return entries.select("word", pl.col("score") / max(largest, 1))
+    return entries.select("word", unit_scale(entries["score"], str(source)))
 
 
 def _is_hisnet_synsets(source: Source) -> bool:
@@ -143,4 +143,5 @@ def _table(table: pl.DataFrame, source: Source) -> pl.DataFrame:
     cells = table[scores[0]]
     signs = {c: str(LABEL_WORDS[plain(c)]) for c in cells.drop_nulls().unique() if plain(c) in LABEL_WORDS}
     values = numbers(cells.replace(signs).to_frame(), cells.name, source.path)
+    refuse_one_sided(values, str(source))
     return pl.DataFrame({"word": table[words[0]], "score": values})

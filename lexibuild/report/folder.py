@@ -9,9 +9,9 @@ from typing import Any
 import polars as pl
 
 from lexibuild.errors import InputError
-from lexibuild.export.entries import LEXICON, complete
+from lexibuild.export.entries import complete
 from lexibuild.extraction.tables import read_phrases
-from lexibuild.lexicon.lexicon import WORDS_FILE, read_lexicon
+from lexibuild.lexicon.lexicon import LEXICON, WORDS_FILE, read_entries
 from lexibuild.report import groups
 from lexibuild.report.subjects import Topic, describe_entries, top_topics
 from lexibuild.tables.files import MARKER
@@ -62,9 +62,9 @@ def read_findings(folder: Path) -> Findings:
     run = read_run(folder)
     lang = run["lang"]
     classified, _ = read_phrases(folder / CLASSIFIED, lang, ("label", "tags", "pattern", *_COUNTS))
-    lexicon, words = read_lexicon(folder / LEXICON, lang)
-    if words is None:
+    if not (folder / WORDS_FILE).exists():
         raise InputError(f"{folder}: {WORDS_FILE} is missing. Run `lexibuild build` again.")
+    lexicon, words = (read_entries(folder / name, lang) for name in (LEXICON, WORDS_FILE))
     lexicon = complete(lexicon, lang, folder / LEXICON).filter(pl.col("score") != 0)
     entries = describe_entries(lexicon, classified, words.rename({"phrase": "word"}), lang)
     examples = _read(folder / EXAMPLES, lang, ("phrase", "sentence", "start", "end"))

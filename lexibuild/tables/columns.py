@@ -28,6 +28,7 @@ TEXT_NAMES = _names(
 LABEL_NAMES = _names("label sentiment polarity class etiket duygu durum sınıf kutup")
 RATING_NAMES = _names("rating review_rating star stars star_rating overall score puan point yıldız skor")
 WORD_NAMES = _names("word phrase term token synonyms kelime sözcük ifade öbek terim")
+SCORE_NAMES = _names("score tone valence weight puan skor")
 HEADER_NAMES = TEXT_NAMES | LABEL_NAMES | RATING_NAMES | WORD_NAMES
 
 _WORDS = {

@@ -12,20 +12,26 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexibuild.errors import InputError
+from lexibuild.tables.controls import printable
 from lexibuild.tables.reading import header_names
 
 log = logging.getLogger(__name__)
 
 MARKER = "run.json"
-_LOCK = ".lexibuild.lock"
+_LOCK, _STAGING = ".lexibuild.lock", ".partial"
 
 
 def write_stdout(data: bytes) -> None:
+    """A file or a pipe gets the very bytes. A terminal or a notebook gets text that cannot steer it."""
     sys.stdout.flush()
-    if hasattr(sys.stdout, "buffer"):
-        sys.stdout.buffer.write(data)
-    else:  # a notebook
-        sys.stdout.write(data.decode())
+    if hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
+        rest = memoryview(data)
+        while rest:  # with PYTHONUNBUFFERED set, a write may take only a part and raise nothing
+            rest = rest[sys.stdout.buffer.write(rest) :]
+    elif data.startswith(b"PK\x03\x04"):
+        raise InputError("A workbook cannot be shown here. Give -o FILE.xlsx.")
+    else:
+        sys.stdout.write(printable(data.decode(errors="replace")))
     sys.stdout.flush()
 
 
@@ -77,9 +83,8 @@ def whole_folder(path: Path) -> Iterator[Path]:
     from filelock import FileLock, Timeout
 
     path = Path(path)
-    if path.exists() and not path.is_dir():
-        raise InputError(f"{path}: this is a file. Give the output the name of a folder.")
-    lock, staging, is_new = FileLock(path / _LOCK), path / ".partial", not path.exists()
+    refuse_folder(path)
+    lock, staging, is_new = FileLock(path / _LOCK), path / _STAGING, not path.exists()
     with _writing(path):
         path.mkdir(parents=True, exist_ok=True)
         try:
@@ -90,7 +95,12 @@ def whole_folder(path: Path) -> Iterator[Path]:
     try:
         shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
         staging.mkdir()
-        yield staging
+        try:
+            yield staging
+        except OSError as error:
+            if error.filename and Path(error.filename).parent == staging:
+                error.filename = str(path / Path(error.filename).name)
+            raise
         names = sorted((file.name for file in staging.iterdir()), key=lambda name: name == MARKER)
         for name in names:
             refuse_overwrite(path / name, ())
@@ -106,6 +116,24 @@ def whole_folder(path: Path) -> Iterator[Path]:
         if is_new:
             with suppress(OSError):
                 path.rmdir()  # goes only if the run left nothing
+
+
+def refuse_folder(path: Path, personal: Iterable[str] = ()) -> None:
+    """Stop if `path` can be no folder, or if no run wrote it and it holds a file with a `personal` name."""
+    if str(path) == "-":
+        raise InputError("Several files cannot go to standard output. Give the output the name of a folder.")
+    if file := next(
+        (place for place in (path, *path.parents) if place.exists() and not place.is_dir()), None
+    ):
+        raise InputError(f"{file}: this is a file. Give the output the name of a folder.")
+    if (path / MARKER).exists() or (path / _STAGING).exists():
+        return
+    for name in personal:
+        if (path / name).exists():
+            raise InputError(
+                f"{path / name}: this would be replaced, and there is no build here (no {MARKER}). "
+                "Move it, or give -o another folder."
+            )
 
 
 def checksum(path: Path) -> str:

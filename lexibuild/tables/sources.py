@@ -3,6 +3,7 @@
 import gzip
 import io
 import logging
+import os
 import sys
 import zipfile
 import zlib
@@ -54,7 +55,8 @@ class Source:
 
 
 def display_name(path: Path | str) -> str:
-    return "standard input" if str(path) == "-" else str(path)
+    """A name from an old Windows archive may have bytes that are not UTF-8, which no table can hold."""
+    return "standard input" if str(path) == "-" else os.fsencode(path).decode(errors="replace")
 
 
 def ending(path: Path) -> str:

@@ -26,7 +26,11 @@ def write_table(frame: pl.DataFrame, path: Path | None, format: str | None = Non
         format = ending(path) if ending(path) in FORMATS else "tsv"
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a table format. Use: {', '.join(FORMATS)}.")
-    data = _serialise(frame, path, format)
+    write_bytes(_serialise(frame, path, format), path)
+
+
+def write_bytes(data: bytes, path: Path) -> None:
+    """To standard output for `-`, and compressed for `.gz`."""
     if path.suffix.lower() == ".gz":
         data = gzip.compress(data, compresslevel=6, mtime=0)
     if str(path) == "-":
