@@ -1,6 +1,6 @@
 """The tables of Gözükara and Özel (2016) beside ours, as Markdown.
 
-    python benchmarks/reproduce_reviews.py DATA [--part default] [--cache runs.json]
+    python -m benchmarks.reproduce_reviews DATA [--part default] [--cache runs.json]
 
 DATA/folds holds the paper's datasets in its own folds, as TSV with `text`, `label` and `fold`.
 """
@@ -62,8 +62,10 @@ BEST = {OWN: 91.33} | {name: max(row)[0] for name, row in TABLES_5_TO_7.items() 
 
 
 def read_folds(data: Path, name: str) -> pl.DataFrame:
-    """One dataset. `tr-merged` and `en-merged` are the four categories, each review in its own fold."""
-    names = [f"{name[:2]}-{category}" for category in CATEGORIES] if "merged" in name else [name]
+    """Datasets joined by ` + `. `tr-merged` and `en-merged` are the four categories, folds kept."""
+    names = []
+    for part in name.split(" + "):
+        names += [f"{part[:2]}-{category}" for category in CATEGORIES] if "merged" in part else [part]
     table = pl.concat(pl.read_csv(data / "folds" / f"{part}.tsv", separator="\t") for part in names)
     return table.with_columns(pl.col("label").replace_strict({"positive": 1, "negative": -1}).cast(pl.Int8))
 
@@ -128,6 +130,22 @@ def tables_5_to_7(runs: Runs) -> None:
         show(f"Tables 5 to 7: {figure}", ["dataset", *(f"Config {n}" for n in range(1, 6))], rows)
 
 
+def large_c(runs: Runs) -> None:
+    """Where Config 1 is far from the paper, a fixed large C comes close."""
+    names = [
+        "en-movie-sentences",
+        "tr-movies",
+        *(f"tr-{c}" for c in CATEGORIES),
+        "tr-merged",
+        "tr-merged + tr-movies",
+    ]
+    options, rows = replace(PRESETS["config1"], c=8.0), []
+    for name in names:
+        paper = TABLES_5_TO_7[name.split(" + ")[0]][0]
+        rows.append([name, runs.beside(name, options, *paper)[0]])
+    show("Config 1 with C fixed at 8", ["dataset", "accuracy"], rows)
+
+
 def default(runs: Runs) -> None:
     ours = {name: runs.percent(name, PRESETS["default"])["accuracy"] for name in BEST}
     figures = {
@@ -142,7 +160,7 @@ def default(runs: Runs) -> None:
     show("The default against the paper's best", ["dataset", "paper", "default", "gain", "errors gone"], rows)
 
 
-PARTS = {"2": table_2, "3": table_3, "5-7": tables_5_to_7, "default": default}
+PARTS = {"2": table_2, "3": table_3, "5-7": tables_5_to_7, "large-c": large_c, "default": default}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(

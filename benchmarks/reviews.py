@@ -1,6 +1,6 @@
 """Config 1 with its nested search, against GridSearchCV over TfidfVectorizer + LinearSVC.
 
-    python benchmarks/reviews.py DATA/folds/tr-products-gozukara.tsv
+    python -m benchmarks.reviews DATA/folds/tr-products-gozukara.tsv
 
 Both have the same outer and inner folds, the same 20 values of C, the same solver settings and one core.
 """
