@@ -66,8 +66,6 @@ class Cluster(Workers):
         return self.submit(lambda: value)
 
     def locate(self, files: Sequence[Path]) -> list[Path] | None:
-        if not all(file.is_file() for file in files):  # standard input, or a pipe
-            return None
         paths = [file.resolve() for file in files]
         with self.reported():
             seen = self._client.run(_stamps, paths, on_error="return")

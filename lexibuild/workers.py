@@ -4,13 +4,16 @@ A task's result stays with the workers, and its holder can be passed to later ta
 The result is dropped with its last holder.
 """
 
+import ctypes
 import os
 import pickle
+import sys
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -62,18 +65,29 @@ def start_workers(jobs: int | None = None, scheduler: str | None = None) -> Work
     return Cluster(scheduler)
 
 
+def release_memory() -> None:
+    """glibc keeps what each thread has freed, and Polars, with its own allocator, cannot use it."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
+@cache
+def _pool(jobs: int, process: int) -> ThreadPoolExecutor:
+    """Shared, for the same reason. A forked process has lost its parent's threads, and gets its own."""
+    return ThreadPoolExecutor(jobs)
+
+
 class Threads(Workers):
     """NumPy and Polars release the interpreter's lock. Tasks start in order, so none awaits a later one."""
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
-        self._pool = ThreadPoolExecutor(jobs)
         self._folder: TemporaryDirectory[str] | None = None
         self._dropped = Event()
 
     def submit_parts(self, count: int, task: Callable[..., Iterable[Any]], *arguments: Any) -> list[Held]:
         slots: list[Future] = [Future() for _ in range(count)]
-        self._pool.submit(_run, task, arguments, slots, self._folder, self._dropped)
+        _pool(self.jobs, os.getpid()).submit(_run, task, arguments, slots, self._folder, self._dropped)
         return [_Slot(slot, self) for slot in slots]
 
     def share(self, value: Any) -> Held:

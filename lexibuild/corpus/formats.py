@@ -69,7 +69,9 @@ def find_shards(path: Path, least_bytes: float) -> Iterator[Shard]:
 def hand_over(shard: Shard, workers: Workers) -> Shard:
     """Files that the workers can see are read in place; the others travel with the task."""
     names = list(shard.files)
-    places: Iterable[Path | Source] = workers.locate(names) or map(load, names)
+    # Standard input and pipes are read here, where Ctrl-C can end the wait.
+    located = all(str(name) != "-" and name.is_file() for name in names) and workers.locate(names)
+    places: Iterable[Path | Source] = located or map(load, names)
     return replace(shard, files=dict(zip(names, places, strict=True)))
 
 

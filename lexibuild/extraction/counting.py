@@ -20,8 +20,8 @@ _MOST_BITS = 8
 
 
 def range_bits(chunks: int) -> int:
-    """About as many ranges as chunks, so that a range is about as large as a chunk."""
-    return min((chunks - 1).bit_length(), _MOST_BITS)
+    """Up to as many ranges as chunks, so that a range is as large as a chunk or two."""
+    return min(chunks.bit_length() - 1, _MOST_BITS)
 
 
 def _ranges(hashes: Hashes, bits: int) -> NDArray[np.uint8]:

@@ -69,7 +69,7 @@ def quote(places: pl.DataFrame, reviews: ChunkedReviews, columns: tuple[str, ...
             reviews.chunks, reviews.offsets, pairwise(bounds), strict=False
         )
     ]
-    return pl.concat(part.result() for part in quoted)[places["place"].arg_sort()]
+    return pl.concat((part.result() for part in quoted), rechunk=True)[places["place"].arg_sort()]
 
 
 def _quote(chunk: pl.DataFrame, places: pl.DataFrame, offset: int, columns: tuple[str, ...]) -> pl.DataFrame:

@@ -23,7 +23,7 @@ from lexibuild.text.keyed import KeyMemory
 from lexibuild.text.keys import lower, phrase_keys
 from lexibuild.text.language import Language, load_language, overlay
 from lexibuild.text.mismatch import refuse_other_language
-from lexibuild.workers import Held, start_workers
+from lexibuild.workers import Held, release_memory, start_workers
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +83,7 @@ def extract(
         raise InputError("The corpus holds no words. Name the right column with --text-column.")
     min_count = 1 if given is not None else options.min_count or _min_count(counted.words, options.preset)
     vocabulary, table, places = passes.measure(chunks, tools, counted, min_count)
+    release_memory()
 
     if given is None:
         _sort_commonest_first(table)
@@ -108,9 +109,10 @@ def _with_ids(rows: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
 
 def _sort_commonest_first(table: pl.DataFrame) -> None:
     """In place, a column at a time: this table is the largest thing in memory."""
-    order = table.select(pl.arg_sort_by("frequency", "phrase", "id", descending=[True, False, False]))
+    keys = table.select("frequency", "phrase", "id").rechunk()
+    order = keys.select(pl.arg_sort_by(keys.columns, descending=[True, False, False])).to_series()
     for place in range(table.width):
-        table.replace_column(place, table.to_series(place).gather(order.to_series()))
+        table.replace_column(place, table.to_series(place).rechunk().gather(order))
 
 
 def _chunked(reviews: pl.DataFrame, options: ExtractOptions) -> ChunkedReviews:
