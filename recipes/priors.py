@@ -62,7 +62,9 @@ def word_lists(data: Path, lang: str) -> pl.DataFrame:
     if lang == "en":
         hu_liu = read_word_list(data / "nltk_data/corpora/opinion_lexicon.zip", lang)
         lists.insert(0, hu_liu.with_columns(pl.col("score") * 0.45))
-    return layered(as_entries(table, lang) for table in lists)
+    entries = layered(as_entries(table, lang) for table in lists)
+    # No match spans punctuation, so an entry such as "a+" could never fire.
+    return entries.filter(~IS_PHRASE | ~pl.col("key").str.contains(r"(^| )[^\p{L}\p{N}']"))
 
 
 @cache

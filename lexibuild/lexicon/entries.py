@@ -75,7 +75,9 @@ def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
     """
     lang, share = knowledge.language.code, vocabulary.positive_share or 0.5
     words = vocabulary.words.filter(pl.col("frequency") > 1, pl.col("name") * 2 <= pl.col("frequency"))
-    words = words.filter(pl.col("word").str.contains(r"^\p{L}"))
+    words = words.filter(
+        pl.col("word").str.contains(r"^\p{L}"), ~pl.col("word").is_in(knowledge.language.setting("attached"))
+    )
     keys, scores = word_keys(words["word"], lang), WordScores(knowledge.words)
     known, unlisted = scores.of(keys), np.isnan(scores.listed(keys))
     positive, negative, lean, frequency = (

@@ -30,7 +30,9 @@ class Role(IntEnum):
     FILLERS = 11
     ASIDES = 12
     HEDGES = 13
-    WISHES_AFTER = 14
+    ALTERNATIVES = 14
+    CONCORD = 15
+    WISHES_AFTER = 16
 
 
 Roles = NDArray[np.int8]

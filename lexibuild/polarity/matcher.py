@@ -64,7 +64,7 @@ class Matcher:
         if every_word:
             listed[silent] = bare[silent]
         polar = (np.abs(score) >= POLAR) & ~turning
-        acting = roles.copy()
+        acting = _carry_negators(keyed, roles)
         if self._index is not None:
             phrases = self._phrases(self._index, keyed, operators, roles, polar | turning)
             covered, _ = phrases.tokens()
@@ -103,7 +103,7 @@ class Matcher:
     def _phrases(
         self, index: PhraseIndex, keyed: Keyed, operators: Spans, roles: Roles, telling: Flags
     ) -> Spans:
-        fillers = among(roles, Role.FILLERS, Role.INTENSIFIERS, Role.DIMINISHERS)
+        fillers = among(roles, Role.FILLERS, Role.INTENSIFIERS, Role.DIMINISHERS, Role.CONCORD)
         negated = keyed.marked("+neg") | keyed.marked("+siz")
         found = index.find(keyed, fillers, fillers | (roles == Role.NONE) & ~telling & ~negated)
         # A phrase may hold an expression such as "could have" whole, but may not cut one.
@@ -112,6 +112,15 @@ class Matcher:
         inside[token] = token != operators.start[span]
         found = found.take(~inside[found.start] & ~inside[found.end])
         return longest_first(found, np.abs(self._phrase_scores[found.entry]), len(roles))
+
+
+def _carry_negators(keyed: Keyed, roles: Roles) -> Roles:
+    """The roles, with the "or" of "not clean or comfortable" as a negator of its own."""
+    roles, at = roles.copy(), np.flatnonzero(roles == Role.ALTERNATIVES)
+    if len(at):
+        scopes = Scopes(keyed, roles, at, at + 1, np.zeros(len(roles), bool))
+        roles[at[scopes.before(roles == Role.NEGATORS_BEFORE, _REACH_FORWARD) >= 0]] = Role.NEGATORS_BEFORE
+    return roles
 
 
 def _factors(
@@ -126,7 +135,9 @@ def _factors(
         scopes.after(roles == Role.WISHES_AFTER, _REACH_OF_MOOD),
     ]
     before, after, wish_before, wish_after = ((operator >= 0) & ~is_operator for operator in reached)
-    negated = before ^ after
+    # "Bir daha asla" is a complaint, and the negated verb that follows only agrees with it.
+    concord = np.append(0, np.cumsum(roles == Role.CONCORD))
+    negated = before ^ (after & ((score >= 0) | (concord[end] == concord[start])))
     factor = np.where(negated, negation(score), np.float32(1))
     wished = (wish_before | wish_after) & (score * factor >= 0)
     factor[wished] *= -np.maximum(0.6, 0.35 / np.maximum(score[wished], POLAR))

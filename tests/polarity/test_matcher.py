@@ -17,6 +17,7 @@ def fired(lang, scores, text):
 EN = {"good": 0.6, "bad": -0.6, "die": -0.8, "to die for": 0.9, "hit the spot": 0.7, "not worth": -0.5}
 TR = {
     "güzel": 0.6,
+    "bir daha asla": -0.9,
     "sorun": -0.6,
     "beğenmek": 0.6,
     "lezzetli": 0.6,
@@ -31,6 +32,8 @@ TR = {
         ("ribs to die for", [("to die for", 0.9)]),
         ("it wasn’t very good", [("good", -0.54)]),
         ("not bad", [("bad", 0.35)]),
+        ("not clean or good", [("not", -0.25), ("good", -0.54)]),
+        ("bad or good", [("bad", -0.6), ("good", 0.6)]),
         ("not hot, good", [("not", -0.25), ("good", 0.6)]),
         ("never hit the spot", [("hit the spot", -0.54)]),
         ("hits the right spot", [("hits the right spot", 0.7)]),
@@ -57,6 +60,8 @@ def test_english_context(text, expected):
         ("beğenmedim", [("beğenmedim", -0.54)]),
         ("lezzetsizdi", [("lezzetsizdi", -0.54)]),
         ("sorun yaşamadık", [("sorun", 0.35)]),
+        ("bir daha asla gitmem", [("bir daha asla", -0.9)]),
+        ("asla sorun yaşamadık", [("sorun", 0.35)]),
         ("güzel olabilirdi", [("güzel", -0.36)]),
         ("tadi damagimizda kaldi", [("tadi damagimizda kaldi", 0.9)]),
         ("tadı damağımda kalmadı", []),
