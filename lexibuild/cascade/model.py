@@ -1,12 +1,10 @@
 """A fitted cascade: three logistic regressions, and their file."""
 
-import json
-import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -18,11 +16,11 @@ from lexibuild.cascade.terms import term_sums
 from lexibuild.errors import InputError
 from lexibuild.extraction.options import Preset
 from lexibuild.resources import shipped
+from lexibuild.tables.archives import Archive
 from lexibuild.tables.columns import listing
-from lexibuild.tables.files import whole_file
 from lexibuild.text.hashing import HashTable
 
-FORMAT = 1
+_ARCHIVE = Archive("cascade", 1, "train")
 STAGES = ("wellformed", "subjective", "positive")
 LABELS = ("malformed", "neutral", "positive", "negative")
 
@@ -79,27 +77,16 @@ class Cascade:
         return logits
 
     def save(self, path: Path) -> None:
-        about = {"model": "cascade", "format": FORMAT, "lang": self.lang, "features": self.features}
-        about["ternary"] = self.ternary
-        with whole_file(path) as temporary, temporary.open("wb") as file:
-            np.savez(
-                file,
-                allow_pickle=False,
-                about=np.array(json.dumps(about)),
-                coefficients=self.coefficients,
-                terms=self.terms.hashes,
-                weights=self.terms.values.astype(np.float16),
-            )
+        about = {"lang": self.lang, "features": self.features, "ternary": self.ternary}
+        weights = self.terms.values.astype(np.float16)
+        _ARCHIVE.write(
+            path, about, {"coefficients": self.coefficients, "terms": self.terms.hashes, "weights": weights}
+        )
 
 
 def load_cascade(lang: str, path: Path | None = None, preset: Preset = Preset.DEFAULT) -> Cascade:
     """The cascade in a file, or else the shipped one."""
-    if path is None:
-        return _shipped_cascade(lang, preset)
-    cascade = _read(path)
-    if cascade.lang != lang:
-        raise InputError(f"{path}: this cascade is for {cascade.lang}, not {lang}. Change --lang or --model.")
-    return cascade
+    return _shipped_cascade(lang, preset) if path is None else _ARCHIVE.read(path, lang, _assemble)
 
 
 @cache
@@ -111,26 +98,11 @@ def _shipped_cascade(lang: str, preset: Preset) -> Cascade:
         raise InputError(
             f"No cascade is shipped for {lang}. Make one with `lexibuild train`, and give --model."
         )
-    return _read(path)
+    return _ARCHIVE.read(path, lang, _assemble)
 
 
-def _read(path: Path) -> Cascade:
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            about = json.loads(arrays["about"].item())
-            if about["model"] != "cascade":
-                raise ValueError(about["model"])
-            if about["format"] == FORMAT:
-                names, terms = tuple(about["features"]), arrays["terms"].astype(np.uint64, casting="equiv")
-                coefficients = arrays["coefficients"].reshape(len(Evidence), len(names) + 1, len(STAGES))
-                weights = arrays["weights"].reshape(len(terms), len(STAGES)).astype(np.float32)
-                ternary = about.get("ternary", False)
-                return Cascade(about["lang"], names, coefficients, HashTable(terms, weights), ternary)
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(
-            f"{path}: not a cascade, or a damaged one. Make one with `lexibuild train`."
-        ) from error
-    raise InputError(
-        f"{path}: this cascade has format {about['format']}, and this lexibuild reads format {FORMAT}. "
-        "Upgrade lexibuild, or train the cascade again."
-    )
+def _assemble(about: dict[str, Any], arrays: Any) -> Cascade:
+    names, terms = tuple(about["features"]), arrays["terms"].astype(np.uint64, casting="equiv")
+    coefficients = arrays["coefficients"].reshape(len(Evidence), len(names) + 1, len(STAGES))
+    weights = arrays["weights"].reshape(len(terms), len(STAGES)).astype(np.float32)
+    return Cascade(about["lang"], names, coefficients, HashTable(terms, weights), about["ternary"])

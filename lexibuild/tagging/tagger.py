@@ -4,9 +4,6 @@ The first pass scores every tag from a word and its neighbours. Where the two be
 the second pass chooses between them, knowing the tags around.
 """
 
-import json
-import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,7 +14,7 @@ from numpy.typing import NDArray
 from lexibuild.corpus.conllu import UPOS
 from lexibuild.errors import InputError
 from lexibuild.resources import shipped
-from lexibuild.tables.files import whole_file
+from lexibuild.tables.archives import Archive
 from lexibuild.tagging.features import (
     REACH,
     SHAPE_WINDOWS,
@@ -32,7 +29,7 @@ from lexibuild.text.hashing import Hashes, HashTable
 from lexibuild.text.language import language_code
 from lexibuild.text.tokens import Tokens
 
-FORMAT = 1
+_ARCHIVE = Archive("tagger", 1, "tagger train")
 UNIT = 40  # a weight of 1.0, as an integer
 DOUBT = 48  # a lead below this goes to the second pass
 NO_TAG = len(UPOS)
@@ -141,28 +138,17 @@ class Tagger:
         return tags[stream.places]
 
     def save(self, path: Path) -> None:
-        about = {"model": "tagger", "format": FORMAT, "lang": self.lang, "lead_weight": self.lead_weight}
-        arrays = {
-            "about": np.array(json.dumps(about)),
-            "shapes": self.first.shapes,
-            "pairs": self.pair_weights,
-        }
+        arrays: dict[str, np.ndarray] = {"shapes": self.first.shapes, "pairs": self.pair_weights}
         for name in ("before", "own", "after"):
             table = getattr(self.first, name)
             arrays |= {f"{name}_features": table.features, f"{name}_weights": table.weights}
-        with whole_file(path) as temporary, temporary.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+        _ARCHIVE.write(path, {"lang": self.lang, "lead_weight": self.lead_weight}, arrays)
 
 
 def load_tagger(lang: str, path: Path | None = None) -> Tagger:
     """The tagger in a file, or else the shipped one for the language."""
     code = language_code(lang)
-    if path is None:
-        return _shipped_tagger(code)
-    tagger = _read(path)
-    if tagger.lang != code:
-        raise InputError(f"{path}: this tagger is for {tagger.lang}, not {code}. Change --lang or --tagger.")
-    return tagger
+    return _shipped_tagger(code) if path is None else _ARCHIVE.read(path, code, _assemble)
 
 
 @cache
@@ -173,24 +159,7 @@ def _shipped_tagger(code: str) -> Tagger:
             f"No tagger is shipped for {code}. Make one from a treebank with "
             f"`lexibuild tagger train FILE.conllu --lang {code} -o MODEL`, then give --tagger MODEL."
         )
-    return _read(path)
-
-
-def _read(path: Path) -> Tagger:
-    remedy = "Make one with `lexibuild tagger train`."
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            about = json.loads(arrays["about"].item())
-            if about["model"] != "tagger":
-                raise ValueError(about["model"])
-            if about["format"] == FORMAT:
-                return _assemble(about, arrays)
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{path}: not a tagger, or a damaged one. {remedy}") from error
-    raise InputError(
-        f"{path}: this tagger has format {about['format']}, and this lexibuild reads format {FORMAT}. "
-        "Upgrade lexibuild, or train the tagger again."
-    )
+    return _ARCHIVE.read(path, code, _assemble)
 
 
 def _assemble(about: dict, arrays: np.lib.npyio.NpzFile) -> Tagger:
