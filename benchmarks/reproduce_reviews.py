@@ -67,7 +67,8 @@ def read_folds(data: Path, name: str) -> pl.DataFrame:
     for part in name.split(" + "):
         names += [f"{part[:2]}-{category}" for category in CATEGORIES] if "merged" in part else [part]
     table = pl.concat(pl.read_csv(data / "folds" / f"{part}.tsv", separator="\t") for part in names)
-    return table.with_columns(pl.col("label").replace_strict({"positive": 1, "negative": -1}).cast(pl.Int8))
+    labels = pl.col("label").replace_strict({"positive": 1, "negative": -1}).cast(pl.Int8)
+    return table.with_columns(labels, lang=pl.lit(name[:2]))
 
 
 class Runs:

@@ -29,9 +29,9 @@ Split = tuple[Rows, Rows]  # training rows, test rows
 
 
 def read_reviews(path: Path, lang: str, options: CorpusOptions, neutral: bool = True) -> pl.DataFrame:
-    """The labelled rows of a file: `text`, `label` and, if the file has it, `fold`."""
+    """The labelled rows of a file: `text`, `label`, `lang` and, if the file has it, `fold`."""
     table = read_labelled(path, lang, options)
-    reviews = table.select("text", "label")
+    reviews = table.select("text", "label", lang=pl.lit(lang))
     if fold := find_column(table, "fold"):
         reviews = reviews.with_columns(fold=table[fold].str.strip_chars().replace("", None))
     reviews = reviews.filter(pl.col("label").is_in([1, 0, -1] if neutral else [1, -1]))
@@ -61,8 +61,11 @@ class View:
 class Documents:
     """Holds only what needs no learning, so that every fold can share it."""
 
-    def __init__(self, texts: pl.Series, labels: Labels, options: ReviewOptions) -> None:
+    def __init__(
+        self, texts: pl.Series, labels: Labels, options: ReviewOptions, lang: str | None = None
+    ) -> None:
         self.options = options
+        self._lang = lang
         self.labels = labels
         self._texts = preprocess(texts, options.preprocessing)
         # [document] the same number for reviews that differ only in case, accents, spaces or punctuation
@@ -76,13 +79,13 @@ class Documents:
         if options.dictionary != NO_DICTIONARY:
             self._dictionary = read_dictionary(Path(options.dictionary), options)
             self._texts = Speller(self._dictionary, options).correct(self._texts, self._dictionary)
-        self._families = count_terms(self._texts, options)
+        self._families = count_terms(self._texts, options, lang)
 
     def view(self, train: Rows) -> View:
         options, dictionary = self.options, self._dictionary
         if options.dictionary == CORPUS_DICTIONARY:
             dictionary = corpus_dictionary(self._texts[train])
-            families = count_terms(self._speller.correct(self._texts, dictionary), options)
+            families = count_terms(self._speller.correct(self._texts, dictionary), options, self._lang)
         else:
             families = self._families
         families = [

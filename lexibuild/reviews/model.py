@@ -26,7 +26,7 @@ from lexibuild.text.language import language_code
 Labels = NDArray[np.int8]
 
 LABEL_NAMES = {1: "positive", 0: "neutral", -1: "negative"}
-_FORMAT = "lexibuild review model 1"
+_FORMAT = "lexibuild review model 2"
 _CSR_PARTS = ("data", "indices", "indptr")
 
 
@@ -84,7 +84,7 @@ class ReviewModel:
         return pl.concat(map(self._classify_batch, batches(texts)))
 
     def _classify_batch(self, texts: pl.Series) -> pl.DataFrame:
-        families = count_terms(texts, self.options)
+        families = count_terms(texts, self.options, self.lang)
         counts = [terms.over(known) for terms, known in zip(families, self.vocabularies, strict=True)]
         scores = class_scores(self.sides, counts)[:, 0]
         if self.calibration:

@@ -1,4 +1,4 @@
-"""Counts of word and character n-grams. A term is known by its hash alone."""
+"""Counts of word, character and stem n-grams. A term is known by its hash alone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from scipy import sparse
 
 from lexibuild.reviews.options import Preprocessing, ReviewOptions, TermKind
 from lexibuild.text.hashing import Hashes, count_sorted, extend, hash_strings
+from lexibuild.text.keys import word_keys
 
 # The low bits of a hash give way to the document's number, so that one sort counts a whole batch.
 _DOCUMENT_MASK = np.uint64(2**16 - 1)
@@ -47,22 +48,36 @@ def batches(texts: pl.Series) -> list[pl.Series]:
     return [texts[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def count_terms(texts: pl.Series, options: ReviewOptions) -> list[Terms]:
-    """The families of terms in preprocessed texts: words and characters if balanced, else just one."""
+def count_terms(texts: pl.Series, options: ReviewOptions, lang: str | None = None) -> list[Terms]:
+    """The families of terms in preprocessed texts.
+
+    If balanced, they are words, characters and, given `lang`, stems. Otherwise there is just one.
+    """
     sources = {
         TermKind.WORDS: [[_word_ngrams]],
         TermKind.CHARACTERS: [[_character_ngrams]],
         TermKind.COMBINED: [[_word_ngrams, _character_ngrams]],
         TermKind.BALANCED: [[_word_ngrams], [_character_ngrams]],
     }[options.terms]
+    inputs = [(texts, family) for family in sources]
+    if lang and options.terms is TermKind.BALANCED:
+        inputs.append((_stemmed(texts, lang), [_word_ngrams]))
     families = []
-    for family in sources:
+    for spelled, family in inputs:
         parts = [
             _count([found for source in family for found in source(batch, options)], len(batch))
-            for batch in batches(texts)
+            for batch in batches(spelled)
         ]
         families.append(_stack(parts))
     return families
+
+
+def _stemmed(texts: pl.Series, lang: str) -> pl.Series:
+    """Each word as its key: a stem that keeps marks such as `+neg`."""
+    found = texts.str.extract_all("[^ ]+")
+    words = found.explode(empty_as_null=False).unique()
+    keys = pl.element().replace_strict(words, word_keys(words, lang), return_dtype=pl.String)
+    return found.list.eval(keys).list.join(" ")
 
 
 def _word_ngrams(texts: pl.Series, options: ReviewOptions) -> Iterator[_Occurrences]:

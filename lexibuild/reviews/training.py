@@ -46,7 +46,7 @@ class Fit:
 
 def train_review_model(texts: pl.Series, labels: Labels, lang: str, options: ReviewOptions) -> ReviewModel:
     check_solvable(options, len(labels))
-    fitted = fit(Documents(texts, labels, options), np.arange(len(labels)))
+    fitted = fit(Documents(texts, labels, options, lang), np.arange(len(labels)))
     vocabularies = [family.hashes for family in fitted.view.families]
     options = replace(options, c=fitted.costs[0])
     return ReviewModel(

@@ -53,10 +53,14 @@ class Validation:
 
 
 def cross_validate(reviews: pl.DataFrame, options: ReviewOptions) -> Validation:
-    """`reviews` has `text`, `label` and optionally `fold`; without that, ten folds are made."""
+    """`reviews` has `text`, `label` and optionally `fold` and `lang`.
+
+    Without `fold`, ten folds are made. Without `lang`, which is the same in every row, no stems are counted.
+    """
     check_solvable(options, len(reviews))
     given = given_splits(reviews["fold"]) if "fold" in reviews.columns else None
-    documents = Documents(reviews["text"], reviews["label"].to_numpy(), options)
+    lang = reviews["lang"][0] if "lang" in reviews.columns else None
+    documents = Documents(reviews["text"], reviews["label"].to_numpy(), options, lang)
     splits = given or list(documents.splits(np.arange(len(reviews))))
     return Validation([validate_fold(documents, split) for split in track(splits, len(splits), "Folds")])
 

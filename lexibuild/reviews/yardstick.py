@@ -1,4 +1,4 @@
-"""The default classifier as the supervised yardstick for a lexicon."""
+"""The default classifier, less its stems, as the supervised yardstick for a lexicon."""
 
 from collections.abc import Sequence
 

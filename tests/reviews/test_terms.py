@@ -52,6 +52,19 @@ def test_default_counts_equal_those_of_a_plain_loop(documents):
     assert columns(characters) == slow_columns([grams(f" {' '.join(d)} ", range(3, 7)) for d in documents])
 
 
+@pytest.mark.parametrize(
+    ("lang", "texts"),
+    [
+        ("tr", ["filmi begendim", "", "filmleri begendik", "filmi begenmedim"]),
+        ("en", ["films worked", "", "film works", "films failed"]),
+    ],
+)
+def test_stems_level_inflection_but_not_negation(lang, texts):
+    *_, stems = count_terms(pl.Series(texts), PRESETS["default"], lang)
+    liked, disliked = (["film", verb, *grams(["^", "film", verb, "$"], [2])] for verb in ("yes", "no"))
+    assert columns(stems) == slow_columns([liked, [], liked, disliked])
+
+
 @pytest.mark.parametrize(("kind", "expected"), [("words", 2), ("characters", 7), ("combined", 9)])
 def test_the_papers_character_ngrams_ignore_spaces(kind, expected):
     # school, ch; sc ch ho oo ol lc ch

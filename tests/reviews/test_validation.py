@@ -14,7 +14,7 @@ QUICK = PRESETS["config1"].with_settings({"c": "1"})
 
 
 def documents_of(reviews, options):
-    return Documents(reviews["text"], reviews["label"].to_numpy(), options)
+    return Documents(reviews["text"], reviews["label"].to_numpy(), options, "tr")
 
 
 @pytest.mark.parametrize("preset", ["default", "config2", "config3", "config4", "config5"])
@@ -78,6 +78,14 @@ def test_figures_worked_by_hand():
     assert figures["accuracy"] == figures["f_measure"] == pytest.approx(0.9)
     assert figures["accuracy_sd"] == pytest.approx(0.02**0.5)
     assert (figures["empty_train"], figures["empty_test"]) == (0, pytest.approx(1 / 12))
+
+
+def test_stems_classify_forms_that_training_did_not_see():
+    columns = {"text": ["ate", "went", "eat", "go"], "label": [1, -1, 1, -1], "fold": [1, 1, 2, 2]}
+    reviews = pl.DataFrame(columns, schema_overrides={"label": pl.Int8})
+    assert cross_validate(reviews, PRESETS["default"]).summary()["accuracy"] == 0.5
+    english = reviews.with_columns(lang=pl.lit("en"))
+    assert cross_validate(english, PRESETS["default"]).summary()["accuracy"] == 1
 
 
 def test_empty_reviews_are_still_classified_unless_dropped():
