@@ -11,20 +11,46 @@ from lexibuild.cascade.features import Evidence, Features, Priors, phrase_featur
 from lexibuild.cascade.model import LABELS, Cascade
 from lexibuild.errors import InputError
 from lexibuild.extraction.options import Preset
+from lexibuild.workers import start_workers
 
 log = logging.getLogger(__name__)
+
+_BATCH = 32_768  # rows. Their features take many times the memory of the rows themselves.
 
 
 def classify(
     table: pl.DataFrame, cascade: Cascade, priors: Priors, preset: Preset = Preset.DEFAULT
 ) -> pl.DataFrame:
     """The table, in its order, with each phrase's label, score and probabilities."""
-    features = phrase_features(table, priors)
-    if not _has_polarity_signal(features, cascade, priors):
+    if priors.extra or len(table) <= _BATCH:  # an embedding model takes every core by itself
+        results = [_classify_batch(table, cascade, priors)]
+    else:
+        workers = start_workers()
+        held = [workers.submit(_classify_batch, rows, cascade, priors) for rows in table.iter_slices(_BATCH)]
+        results = [part.result() for part in held]
+    parts, signals = zip(*results, strict=True)
+    if not any(signals):
         raise InputError(
             "Nothing here tells praise from complaint. Give a corpus with both good and bad ratings, "
             'or a word list with --words, or use embeddings (`pip install ".[multilingual]"`).'
         )
+    classified = pl.concat(parts)
+    if preset is Preset.PAPER:
+        classified = classified.with_columns(preset=pl.lit(preset.value))  # for `export`
+    elif is_paper(classified):
+        classified = classified.drop("preset")
+    counts = dict(classified["label"].value_counts().rows())
+    log.info(
+        f"Classified {len(table):,}: "
+        + ", ".join(f"{counts.get(label, 0):,} {label}" for label in LABELS)
+        + "."
+    )
+    return classified
+
+
+def _classify_batch(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> tuple[pl.DataFrame, bool]:
+    """Also says whether anything tells praise from complaint."""
+    features = phrase_features(table, priors)
     probabilities = cascade.probabilities(features).round(4)
     probabilities[np.bincount(features.keyed.tokens.text, features.keyed.is_word, len(table)) == 0] = (
         0,
@@ -51,17 +77,7 @@ def classify(
         p_subjective=probabilities[:, 1],
         p_positive=probabilities[:, 2],
     )
-    if preset is Preset.PAPER:
-        classified = classified.with_columns(preset=pl.lit(preset.value))  # for `export`
-    elif is_paper(classified):
-        classified = classified.drop("preset")
-    counts = dict(classified["label"].value_counts().rows())
-    log.info(
-        f"Classified {len(table):,}: "
-        + ", ".join(f"{counts.get(label, 0):,} {label}" for label in LABELS)
-        + "."
-    )
-    return classified
+    return classified, _has_polarity_signal(features, cascade, priors)
 
 
 def is_paper(classified: pl.DataFrame) -> bool:

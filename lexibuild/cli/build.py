@@ -53,6 +53,7 @@ def build(
     rating_scale: o.RatingScale = None,
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Extract, classify and export in one go, and write a report.
 
@@ -69,7 +70,7 @@ def build(
     reading = CorpusOptions(
         tuple(text_column or ()), label_column, label_map, rating_scale, encoding, group_by
     )
-    extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir)
+    extraction = ExtractOptions(preset, patterns, tagger, min_count, jobs, stanza_dir, scheduler)
     classification = ClassifyOptions(preset, model, tuple(words or ()), embeddings)
     lookup = (
         HitsOptions(hits, hits_url, contact, tuple(hits_corpus or ()), max_queries, rate) if hits else None
@@ -77,7 +78,7 @@ def build(
     options = BuildOptions(
         extraction, classification, min_confidence, group_by, lookup, tuple(annotations or ()), review_model
     )
-    findings = save_build(build(read_corpus(corpora, lang, reading), lang, options), output)
+    findings = save_build(build(read_corpus(corpora, lang, reading, extraction), lang, options), output)
     print(_summary(findings, output))
 
 

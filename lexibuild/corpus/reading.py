@@ -1,6 +1,7 @@
 """Reviews and their labels, from files or from memory."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,8 @@ log = logging.getLogger(__name__)
 
 MAX_REVIEW_BYTES = 10_000_000
 _BATCH_BYTES = 32_000_000
+_NO_TEXT = (pl.Binary, pl.Duration, pl.Object)
+_HALF = re.compile("[\ud800-\udfff]")  # of an emoji; UTF-8 cannot hold it
 _DEFAULTS = CorpusOptions()
 _WORK = ExtractOptions()
 
@@ -118,16 +121,28 @@ def as_table(data: Any) -> pl.DataFrame:
     if isinstance(data, str | bytes | Path):
         raise InputError("Give a list of texts or a data frame. To read a file, use read_corpus.")
     if isinstance(data, pl.DataFrame):
-        return data.select(c.cast(pl.String) for c in data if not c.dtype.is_nested())
+        return data.select(
+            c.cast(pl.String) for c in data if not (c.dtype.is_nested() or c.dtype in _NO_TEXT)
+        )
     if hasattr(data, "columns"):
-        return pl.DataFrame({str(name): _strings(column) for name, column in data.items()})
+        if len(set(map(str, data.columns))) < len(data.columns):
+            raise InputError("the data: two columns have one name. Rename one.")
+        return pl.DataFrame({_text(str(name)) or "": _strings(column) for name, column in data.items()})
     return _strings(data).to_frame("text")
 
 
 def _strings(values: Iterable[Any]) -> pl.Series:
     if hasattr(values, "isna"):  # pandas has several kinds of missing value
         values = values.astype(object).where(~values.isna(), None)  # type: ignore[attr-defined]
-    return pl.Series([None if v is None or v != v else str(v) for v in values], dtype=pl.String)
+    return pl.Series([_text(value) for value in values], dtype=pl.String)
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if value is None or type(value).__name__ == "NAType" or value != value:
+        return None
+    return _HALF.sub("\ufffd", str(value))
 
 
 def read_rows(path: Path, lang: str, options: CorpusOptions = _DEFAULTS) -> tuple[pl.DataFrame, pl.Series]:

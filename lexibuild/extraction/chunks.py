@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.corpus.chunked import split_reviews as split_reviews
 from lexibuild.tagging.tagger import UPOS
 from lexibuild.text.hashing import Hashes, extend
 from lexibuild.text.keyed import Keyed

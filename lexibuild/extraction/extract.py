@@ -96,7 +96,10 @@ def extract(
     )
     if given is None and candidates.is_empty():
         raise InputError(
-            f"No pattern matched a phrase {min_count} times in these {vocabulary.size:,} words. "
+            f"No pattern matched a phrase in these {vocabulary.size:,} words. "
+            "Check --lang, or give more reviews."
+            if min_count == 1
+            else f"No pattern matched a phrase {min_count} times in these {vocabulary.size:,} words. "
             "Check --lang, give more reviews, or lower --min-count."
         )
     log.info(f"{len(candidates):,} candidates from {vocabulary.size:,} words.")
@@ -176,7 +179,9 @@ def _given(phrases: pl.Series, lang: str) -> pl.DataFrame:
     keys = phrase_keys(phrases, lang)
     unfit = phrases.filter(~keys.str.count_matches(" ").is_between(1, MAX_WORDS - 1))
     if len(unfit):
-        raise InputError(f"--phrases: {unfit[0]!r} is not a phrase of 2 to {MAX_WORDS} words. Remove it.")
+        raise InputError(
+            f"--phrases: {unfit[0][:60]!r} is not a phrase of 2 to {MAX_WORDS} words. Remove it."
+        )
     return pl.DataFrame({"id": hash_ngrams(keys)[0], "phrase": lower(phrases, lang)})
 
 

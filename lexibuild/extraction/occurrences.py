@@ -104,8 +104,8 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
     )
     spellings = (
         found.filter("whole")
-        .group_by("spelling")
-        .agg(pl.col("id", "start", "length").first(), count=pl.len())
+        .group_by("id", "spelling")
+        .agg(pl.col("start", "length").first(), count=pl.len())
     )
     return Tally(
         _sum_features(found),
@@ -121,9 +121,8 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
     return Tally(
         _sum_features(pl.concat(part.features for part in tallies)),
         pl.concat(part.spellings for part in tallies)
-        .group_by("spelling")
-        .agg(pl.col("id").first(), pl.col("count").sum(), pl.col("phrase").first())
-        .select(tallies[0].spellings.columns),
+        .group_by("id", "spelling")
+        .agg(pl.col("count").sum(), pl.col("phrase").first()),
         pl.concat(part.shapes for part in tallies)
         .group_by("id", "pattern", "tags")
         .agg(pl.col("count").sum()),

@@ -20,11 +20,12 @@ _NUMERIC = (
     "negative_words",
 )
 _ANSWERS = ("score", "confidence", "p_wellformed", "p_subjective", "p_positive")
+_OPTIONAL = ("lang", "pattern", "tags", "variants", "example", "composition", "source", *_NUMERIC, *_ANSWERS)
 
 
 def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> tuple[pl.DataFrame, str]:
     """Any of our tables of phrases, with its numbers as numbers; and its language."""
-    table = require(read_table(path, lang=lang), path, ["phrase", *needs], optional=["lang"])
+    table = require(read_table(path, lang=lang), path, ["phrase", *needs], optional=_OPTIONAL)
     for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
         values = numbers(table, name, path)
         table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)

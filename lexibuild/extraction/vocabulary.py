@@ -54,12 +54,8 @@ def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.Data
 
 
 def merge_words(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    return (
-        pl.concat(parts)
-        .group_by("word")
-        .agg(pl.col("id").first(), pl.col(_SUMS).sum())
-        .select(parts[0].columns)
-    )
+    """One spelling may have two keys: a capital I can stand for either Turkish i."""
+    return pl.concat(parts).group_by("id", "word").agg(pl.col(_SUMS).sum())
 
 
 def describe_words(spellings: pl.DataFrame) -> Vocabulary:
@@ -79,11 +75,13 @@ def describe_words(spellings: pl.DataFrame) -> Vocabulary:
         int(frequency.sum()),
         share,
         HashTable(words["id"].to_numpy(), traits),
-        _edges(spellings.filter(pl.col("frequency") > 1)),
+        _edges(spellings),
     )
 
 
 def _edges(spellings: pl.DataFrame) -> HashTable:
+    sums = pl.col("frequency", "opens", "closes").sum()
+    spellings = spellings.group_by("word").agg(sums).filter(pl.col("frequency") > 1)
     hashes, frequency = hash_strings(spellings["word"]), spellings["frequency"].to_numpy()[:, None]
     at_edge = spellings.select("opens", "closes").to_numpy()
     expected = frequency * ((at_edge.sum(axis=0) + 1) / (frequency.sum() + 1))

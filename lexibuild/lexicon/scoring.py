@@ -5,6 +5,7 @@ import polars as pl
 
 from lexibuild.corpus.chunked import split_reviews
 from lexibuild.corpus.cleaning import clean
+from lexibuild.lexicon.excerpts import excerpts
 from lexibuild.polarity.matcher import Matcher
 from lexibuild.progress import track
 from lexibuild.text.keyed import key_texts
@@ -58,7 +59,7 @@ def _score(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     values = hundredths.unique()
     shown = found.select(
         "row",
-        matches=pl.lit(texts.gather(found["row"])).str.slice("start", pl.col("end") - pl.col("start"))
+        matches=pl.lit(excerpts(texts, found)).str.replace_all("\n", " ", literal=True)
         + hundredths.replace_strict(
             values, [f" ({value / 100:+.2f})" for value in values], return_dtype=pl.String
         ).cast(pl.String),

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from lexibuild.corpus.chunked import split_reviews
 from lexibuild.errors import InputError
-from lexibuild.extraction.chunks import split_reviews
 from lexibuild.lexicon.lexicon import Layers
 from lexibuild.lexicon.scoring import find_matches
 from lexibuild.progress import track

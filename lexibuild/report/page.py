@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,11 @@ _PARTS = ("before", "marked", "after")
 
 
 def write_report(findings: Findings, path: Path) -> None:
-    with whole_file(path) as temporary:
-        temporary.write_bytes(render(findings).encode(errors="replace"))
+    with whole_file(path) as temporary, temporary.open("wb") as file:
+        file.writelines(piece.encode(errors="replace") for piece in _render(findings))
 
 
-def render(findings: Findings) -> str:
+def _render(findings: Findings) -> Iterator[str]:
     template, style, script = (
         files(__package__).joinpath(f"page.{ending}").read_text("utf-8") for ending in ("html", "css", "js")
     )
@@ -35,7 +36,7 @@ def render(findings: Findings) -> str:
     environment.filters["count"] = "{:,}".format
     environment.filters["percent"] = _percent
     classified, entries = findings.classified, findings.entries
-    return environment.from_string(template).render(
+    return environment.from_string(template).generate(
         run=findings.run,
         sizes=dict(entries["polarity"].value_counts().rows()),
         topics=findings.topics,
@@ -80,8 +81,8 @@ def _groups(table: pl.DataFrame) -> dict[str, Any]:
     return {"total": len(names), "shown": [part.to_dicts() for part in shown.partition_by("group")]}
 
 
-def _phrases_json(findings: Findings) -> str:
-    """One array for each column, safe inside a script element."""
+def _phrases_json(findings: Findings) -> Iterator[str]:
+    """One array for each column, safe inside a script element. A column at a time, to spare memory."""
     first = cut_at_phrase(findings.examples.filter(pl.col("phrase").is_first_distinct()))
     table = findings.entries.join(first, "phrase", "left", maintain_order="left").select(
         pl.col("phrase", "subject", "pattern", "variants", *_PARTS).fill_null(""),
@@ -89,4 +90,7 @@ def _phrases_json(findings: Findings) -> str:
         pl.col("frequency").fill_null(0),
         positive=pl.col("polarity") == "positive",
     )
-    return table.select(pl.all().implode()).write_ndjson().replace("<", r"\u003c")
+    for place, column in enumerate(table):
+        yield "," if place else "{"
+        yield column.implode().to_frame().write_ndjson()[1:-2].replace("<", r"\u003c")  # without { and }
+    yield "}\n"

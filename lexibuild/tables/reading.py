@@ -17,6 +17,8 @@ __all__ = ["numbers", "read_table", "require"]
 
 log = logging.getLogger(__name__)
 
+_HEAD_BYTES = 200_000
+
 
 def read_table(path: Path, *, lang: str | None = None, encoding: str | None = None) -> pl.DataFrame:
     """TSV, CSV, JSON Lines or xlsx, told by its content. Columns are String, and an empty cell is null.
@@ -28,10 +30,20 @@ def read_table(path: Path, *, lang: str | None = None, encoding: str | None = No
 
 def header_names(path: Path) -> set[str]:
     """The `plain` names in a table's header, even if a row further down is broken."""
-    source = decoded(load(path), None, None)
+    source = decoded(_beginning(path), None, None)
     if source.is_workbook or is_json(source):
         return set(map(plain, parse_table(source).columns))
     return set(map(plain, delimited.sniff(source.data)[1].first_row))
+
+
+def _beginning(path: Path) -> Source:
+    """The first lines of a large TSV or CSV. Packed and UTF-16 files hold zero bytes, and are read whole."""
+    if path.suffix in (".tsv", ".csv") and path.is_file() and path.stat().st_size > _HEAD_BYTES:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+        if b"\0" not in head and b"\n" in head:
+            return Source(path, head[: head.rindex(b"\n")])
+    return load(path)
 
 
 def decoded(source: Source, lang: str | None, encoding: str | None) -> Source:

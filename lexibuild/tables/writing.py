@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
@@ -16,6 +17,7 @@ from lexibuild.tables.workbooks import to_workbook
 
 FORMATS = ("tsv", "csv", "jsonl", "xlsx")
 DECIMALS = 4
+_BATCH = 65_536  # rows turned into bytes at once
 
 
 def write_table(frame: pl.DataFrame, path: Path | None, format: str | None = None) -> None:
@@ -29,34 +31,40 @@ def write_table(frame: pl.DataFrame, path: Path | None, format: str | None = Non
     write_bytes(_serialise(frame, path, format), path)
 
 
-def write_bytes(data: bytes, path: Path) -> None:
+def write_bytes(data: bytes | Iterator[bytes], path: Path) -> None:
     """To standard output for `-`, and compressed for `.gz`."""
+    pieces = iter([data]) if isinstance(data, bytes) else data
     if path.suffix.lower() == ".gz":
-        data = gzip.compress(data, compresslevel=6, mtime=0)
+        pieces = (gzip.compress(piece, compresslevel=6, mtime=0) for piece in pieces)
     if str(path) == "-":
-        write_stdout(data)
+        for piece in pieces:
+            write_stdout(piece)
         return
-    with whole_file(path) as temporary:
-        temporary.write_bytes(data)
+    with whole_file(path) as temporary, temporary.open("wb") as file:
+        file.writelines(pieces)
 
 
-def _serialise(frame: pl.DataFrame, path: Path, format: str) -> bytes:
+def _serialise(frame: pl.DataFrame, path: Path, format: str) -> Iterator[bytes]:
     # Decimals have no -0.0 or NaN, and print six times as fast as floats.
     fixed = cs.float().cast(pl.Float64).cast(pl.Decimal(38, DECIMALS), strict=False)
-    names = (cs.categorical() | cs.enum()).cast(pl.String)
-    frame = frame.with_columns(fixed if format in ("tsv", "csv") else fixed.cast(pl.Float64), names)
+    fixed = fixed if format in ("tsv", "csv") else fixed.cast(pl.Float64)
+    frame = frame.with_columns((cs.categorical() | cs.enum()).cast(pl.String))
     if format == "xlsx":
-        return to_workbook(frame, path)
-    data = io.BytesIO()
-    if format == "jsonl":
-        frame.write_ndjson(data)
-    else:
-        header = escape(pl.Series(frame.columns, dtype=pl.String))
-        columns = [escape(c).replace("", None) if c.dtype == pl.String else c for c in frame]
-        pl.DataFrame(dict(zip(header, columns, strict=True))).write_csv(
-            data,
-            separator="," if format == "csv" else "\t",
-            # A quoted header tells the reader that no quote is a stray one.
-            quote_style="non_numeric" if format == "tsv" and has_row_like_cell(frame) else "necessary",
-        )
-    return data.getvalue()
+        yield to_workbook(frame.with_columns(fixed), path)
+        return
+    header = escape(pl.Series(frame.columns, dtype=pl.String))
+    # A quoted header tells the reader that no quote is a stray one.
+    quote_all = format == "tsv" and has_row_like_cell(frame)
+    for start in range(0, max(len(frame), 1), _BATCH):
+        rows, data = frame.slice(start, _BATCH).with_columns(fixed), io.BytesIO()
+        if format == "jsonl":
+            rows.write_ndjson(data)
+        else:
+            columns = [escape(c).replace("", None) if c.dtype == pl.String else c for c in rows]
+            pl.DataFrame(dict(zip(header, columns, strict=True))).write_csv(
+                data,
+                include_header=not start,
+                separator="," if format == "csv" else "\t",
+                quote_style="non_numeric" if quote_all else "necessary",
+            )
+        yield data.getvalue()

@@ -156,3 +156,10 @@ def test_the_wrong_language_is_refused():
         reviews = read_corpus([shipped("corpora", f"{other}-sample.tsv")], lang).reviews
         with pytest.raises(InputError, match=f"--lang {other}"):
             extract(reviews, lang, ExtractOptions())
+
+
+def test_a_spelling_with_two_keys_is_counted_under_each():
+    # Both are "yanı" in lower case, but a capital I may stand for i.
+    reviews = corpus_from(["YANI oda çok temiz", "yanı çok güzel", "yanı çok pis"], "tr").reviews
+    words = extract(reviews, "tr", ExtractOptions()).vocabulary.words
+    assert sorted(words.filter(word="yanı")["frequency"]) == [1, 2]
