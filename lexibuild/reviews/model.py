@@ -1,8 +1,5 @@
 """A fitted review classifier, and its file. Nothing here imports scikit-learn."""
 
-import json
-import zipfile
-import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,21 +9,20 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from lexibuild.errors import InputError
 from lexibuild.reviews.formulas import Floats, TermWeights, join
 from lexibuild.reviews.machines import KernelFunction, Machines
 from lexibuild.reviews.options import Kernel, ReviewOptions
 from lexibuild.reviews.preprocessing import preprocess
 from lexibuild.reviews.spelling import Speller
 from lexibuild.reviews.terms import batches, count_terms
-from lexibuild.tables.files import whole_file
+from lexibuild.tables.archives import Archive
 from lexibuild.text.hashing import Hashes
 from lexibuild.text.language import language_code
 
 Labels = NDArray[np.int8]
 
 LABEL_NAMES = {1: "positive", 0: "neutral", -1: "negative"}
-_FORMAT = "lexibuild review model 2"
+_ARCHIVE = Archive("review model", 1, "reviews train")
 _CSR_PARTS = ("data", "indices", "indptr")
 
 
@@ -100,7 +96,6 @@ class ReviewModel:
 
     def save(self, path: Path) -> None:
         header = {
-            "format": _FORMAT,
             "lang": self.lang,
             "settings": self.options.settings(),
             "classes": self.classes.tolist(),
@@ -108,10 +103,7 @@ class ReviewModel:
             "average_lengths": [weights.average_length for weights in self.sides[0].weights],
             "kernels": [side.machines.kernel and asdict(side.machines.kernel) for side in self.sides],
         }
-        arrays: dict[str, Any] = {
-            "header": np.frombuffer(json.dumps(header, sort_keys=True).encode(), np.uint8)
-        }
-        arrays |= {f"vocabulary{f}": hashes for f, hashes in enumerate(self.vocabularies)}
+        arrays: dict[str, Any] = {f"vocabulary{f}": hashes for f, hashes in enumerate(self.vocabularies)}
         if self.calibration:
             arrays |= asdict(self.calibration)
         for s, side in enumerate(self.sides):
@@ -120,28 +112,12 @@ class ReviewModel:
             arrays[f"intercepts{s}"] = side.machines.intercepts
             if (support := side.machines.support) is not None:
                 arrays |= {f"support{s}_{part}": getattr(support, part) for part in _CSR_PARTS}
-        with whole_file(path) as temporary, temporary.open("wb") as stream:
-            np.savez_compressed(stream, **arrays)
+        _ARCHIVE.write(path, header, arrays)
 
 
 def load_review_model(path: Path, lang: str | None = None) -> ReviewModel:
     """Given `lang`, a model of another language is refused."""
-    try:
-        with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as arrays:
-            header = json.loads(arrays["header"].tobytes())
-            if header["format"] != _FORMAT:
-                raise ValueError(header["format"])
-            model = _read_model(header, arrays)
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(
-            f"{path}: this is not a review model that this version can read. "
-            "Make one with `lexibuild reviews train`."
-        ) from None
-    if lang and language_code(lang) != model.lang:
-        raise InputError(
-            f"{path}: this model is for {model.lang}, not {lang}. Check --lang, or train another."
-        )
-    return model
+    return _ARCHIVE.read(path, lang and language_code(lang), _read_model)
 
 
 def _read_model(header: dict[str, Any], arrays: Any) -> ReviewModel:
