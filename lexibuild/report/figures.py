@@ -52,5 +52,5 @@ def pattern_counts(classified: pl.DataFrame, entries: pl.DataFrame) -> list[tupl
         negative=(polarity == "negative").sum(),
         example=pl.col("phrase").first(),
     )
-    counts = classified.drop_nulls("pattern").group_by("pattern").len().join(kept, "pattern", "left")
+    counts = classified.select("pattern").drop_nulls().group_by("pattern").len().join(kept, "pattern", "left")
     return counts.fill_null(0).fill_null("").sort("len", "pattern", descending=[True, False]).rows()

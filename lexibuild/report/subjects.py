@@ -33,7 +33,7 @@ def describe_entries(
     known = classified.select(
         *("phrase", "tags", "positive_sentences", "negative_sentences", "positive_words", "negative_words"),
         sentences="document_frequency",
-    )
+    ).filter(pl.col("phrase").is_in(lexicon["phrase"].implode()))
     entries = lexicon.join(known.unique("phrase", keep="first"), "phrase", "left", maintain_order="left")
     agreeing = (
         pl.when(polarity="positive").then("positive_sentences").otherwise("negative_sentences").fill_null(0)
