@@ -9,12 +9,13 @@ import polars as pl
 from scipy import sparse
 
 from lexibuild.cascade.features import Priors
-from lexibuild.cascade.logistic import fit_logistic
+from lexibuild.cascade.logistic import SCORE_LOGIT, fit_logistic, length_damping
 from lexibuild.cascade.terms import meaning_terms
 from lexibuild.extraction.background import Background
 from lexibuild.extraction.chunks import ngrams
 from lexibuild.extraction.extract import Extraction, extract
 from lexibuild.extraction.options import ExtractOptions
+from lexibuild.extraction.vocabulary import IS_COMMON_WORD
 from lexibuild.polarity.context import Role, among, find_operators
 from lexibuild.polarity.knowledge import IS_PHRASE, SCHEMA, Knowledge, as_entries
 from lexibuild.polarity.matcher import Matcher, Matches
@@ -27,8 +28,6 @@ from lexibuild.text.keyed import Keyed, key_texts
 from lexibuild.text.language import load_language
 from recipes.corpora import CORPORA, labelled_sentences, sst_constituents, training_reviews
 
-_LOGIT = 2.5  # of a sentence, for each unit of word score
-_SENTENCE = 12  # tokens; a longer text's words each count for less
 _MAX_TOKENS = 300
 _SOURCE_WEIGHT = 12_000  # the most rows' worth that one rated corpus may have
 _SENTENCE_WEIGHT = 2.0  # a sentence's own label says more than its review's rating
@@ -104,7 +103,7 @@ def _texts(data: Path, lang: str) -> Texts:
         keyed, every_word=True
     )
     sizes = np.bincount(keyed.tokens.text, minlength=len(table))
-    return Texts(table.drop("text"), keyed, matches, np.minimum(1, _SENTENCE / sizes.clip(1)) ** 0.6)
+    return Texts(table.drop("text"), keyed, matches, length_damping(sizes))
 
 
 def _fit(
@@ -139,7 +138,7 @@ def _corrections(
     domain. Those are thrown away, and take what is mere topic with them.
     """
     row = texts.keyed.tokens.text[matches.start]
-    value = _LOGIT * matches.factor * texts.damping[row]
+    value = SCORE_LOGIT * matches.factor * texts.damping[row]
     offset = np.bincount(row, value * matches.score, len(texts.table))
     row, value, unit = row[unit >= 0], value[unit >= 0], unit[unit >= 0]
     domain = texts.table["domain"].rank("dense").to_numpy().astype(np.intp)[row]
@@ -197,11 +196,7 @@ def _common_words(data: Path, lang: str) -> pl.DataFrame:
         "frequency", "word"
     )
     merged = words.group_by("id").agg(pl.col("word").last(), pl.col("frequency", "name").sum())
-    return merged.filter(
-        pl.col("frequency") > 2,
-        pl.col("name") * 2 <= pl.col("frequency"),
-        pl.col("word").str.contains(r"^\p{L}"),
-    )
+    return merged.filter(pl.col("frequency") > 2, IS_COMMON_WORD)
 
 
 @cache

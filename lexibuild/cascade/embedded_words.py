@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from lexibuild.cascade.embeddings import Embeddings
-from lexibuild.cascade.logistic import fit_logistic, sigmoid
+from lexibuild.cascade.logistic import SCORE_LOGIT, fit_logistic, length_damping, sigmoid
 from lexibuild.extraction.extract import Extraction
+from lexibuild.extraction.vocabulary import IS_COMMON_WORD
 from lexibuild.polarity.knowledge import Knowledge
 from lexibuild.polarity.matcher import POLAR, Matcher
 from lexibuild.polarity.words import by_key, layered
@@ -25,8 +26,6 @@ MOST_WORDS, MOST_SENTENCES = 20_000, 10_000
 
 _NOISE = 0.1  # taken off each first score: a neutral word's is seldom exactly 0
 _FAINT = 0.05
-_LOGIT = 2.5  # of a sentence, for each unit of word score
-_SENTENCE = 12  # tokens; a longer sentence's words each count for less
 _PENALTY = 5.0
 _RATING = 1.4  # log odds: about four polar sentences in five agree with their review's rating
 
@@ -77,9 +76,7 @@ def with_embedded_words(
 
 
 def _common_words(extraction: Extraction, lang: str) -> pl.DataFrame:
-    words = extraction.vocabulary.words.filter(
-        pl.col("name") * 2 <= pl.col("frequency"), pl.col("word").str.contains(r"^\p{L}")
-    )
+    words = extraction.vocabulary.words.filter(IS_COMMON_WORD)
     words = words.sort("frequency", "word", descending=[True, False]).head(MOST_WORDS)
     return by_key(words.with_columns(score=0.0), "word", lang)
 
@@ -100,7 +97,7 @@ def _moves(
     sizes = np.bincount(keyed.tokens.text, keyed.is_word, len(texts))
     # [match] its text, what a unit of its score adds to that text's logit, and its place in `keys` or -1
     row = keyed.tokens.text[matches.start]
-    unit = _LOGIT * matches.factor * (np.minimum(1, _SENTENCE / sizes.clip(1)) ** 0.6)[row]
+    unit = SCORE_LOGIT * matches.factor * length_damping(sizes)[row]
     places = keyed.keys.replace_strict(keys, np.arange(len(keys)), default=-1, return_dtype=pl.Int64)
     place = places.to_numpy()[keyed.key[matches.start]]
     moving = place >= 0

@@ -11,9 +11,17 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 
+SCORE_LOGIT = 2.5  # of a sentence, for each unit of word score
+_SENTENCE = 12  # tokens
+
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def length_damping(sizes: NDArray[np.number]) -> Floats:
+    """What each word of a text counts for toward its label: less, once the text is longer than a sentence."""
+    return np.minimum(1, _SENTENCE / sizes.clip(1)) ** 0.6
 
 
 def fit_logistic(features: Any, targets: Floats, weights: Floats, penalty: Floats, offset: Floats) -> Floats:

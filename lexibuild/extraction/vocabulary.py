@@ -13,6 +13,8 @@ from lexibuild.text.hashing import Hashes, HashTable, count_sorted, hash_strings
 from lexibuild.text.language import Language
 
 _SUMS = ("frequency", "positive", "negative", "name", "adjective", "verb", "opens", "closes")
+# The rows of `Vocabulary.words` that may be given a score: no names and no numbers.
+IS_COMMON_WORD = (pl.col("name") * 2 <= pl.col("frequency")) & pl.col("word").str.contains(r"^\p{L}")
 
 
 @dataclass(frozen=True)

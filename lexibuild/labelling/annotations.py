@@ -11,6 +11,7 @@ from lexibuild.cascade.classify import decide
 from lexibuild.cascade.model import LABELS, STAGES
 from lexibuild.errors import InputError
 from lexibuild.labelling.options import KEYS
+from lexibuild.lexicon import LEAST_ANNOTATED_SCORE
 from lexibuild.tables.columns import LABEL_WORDS, listing, numbers, plain, require
 from lexibuild.tables.reading import read_table
 from lexibuild.tables.sources import display_name
@@ -22,7 +23,6 @@ log = logging.getLogger(__name__)
 COLUMNS = ("phrase", "label", "annotator", "lang", "sampling")
 PROBABILITIES = tuple(f"p_{stage}" for stage in STAGES)
 _SCHEMA = dict.fromkeys((*COLUMNS, "key", "file"), pl.String)
-_LEAST_SCORE = 0.5  # of a phrase that someone has called polar
 _SPELLINGS = {
     **{word: ("neutral", "positive", "negative")[sign] for word, sign in LABEL_WORDS.items()},
     **dict.fromkeys(("malformed", "bozuk", "hatali"), "malformed"),
@@ -128,7 +128,7 @@ def apply_annotations(classified: pl.DataFrame, annotations: pl.DataFrame, lang:
     sign = own.replace_strict({"positive": 1, "negative": -1}, default=0)
     message = f"{len(labels) - len(absent):,} of {len(labels):,} annotated phrases are in the table"
     log.info(message + (f"; added {len(added):,} polar one(s) that are not." if len(added) else "."))
-    strength = pl.col("score").abs().fill_null(0).clip(_LEAST_SCORE)
+    strength = pl.col("score").abs().fill_null(0).clip(LEAST_ANNOTATED_SCORE)
     return table.with_columns(
         label=pl.coalesce(own, "label"),
         source=pl.when(own.is_null()).then("source").otherwise(pl.lit("annotated")),

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from lexibuild.cascade.classify import is_paper
-from lexibuild.extraction.vocabulary import Vocabulary
-from lexibuild.lexicon import MIN_CONFIDENCE
+from lexibuild.extraction.vocabulary import IS_COMMON_WORD, Vocabulary
+from lexibuild.lexicon import LEAST_ANNOTATED_SCORE, MIN_CONFIDENCE
 from lexibuild.polarity.knowledge import Knowledge
 from lexibuild.polarity.matcher import POLAR
 from lexibuild.polarity.words import WordScores
@@ -43,7 +43,7 @@ def select_entries(classified: pl.DataFrame, lang: str, min_confidence: float | 
             confidence=pl.when(annotated).then(1.0).otherwise(wellformed * subjective * sign).round(4),
             score=pl.when(positive).then(1).otherwise(-1)
             * pl.when(annotated)
-            .then(pl.col("score").abs().fill_null(0).clip(0.5))
+            .then(pl.col("score").abs().fill_null(0).clip(LEAST_ANNOTATED_SCORE))
             .otherwise(pl.col("score").abs()),
         )
         .filter(pl.col("confidence") >= min_confidence)
@@ -70,14 +70,12 @@ def _fold_nested(entries: pl.DataFrame) -> pl.DataFrame:
 def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
     """The polar single words of a corpus: those already known, and those that its ratings reveal.
 
-    A word's lean must be both large and beyond chance. It may add a word or strengthen one, and
+    A word's lean must be both large and beyond chance. It may add a word, but
     overturns a known score only on overwhelming evidence: a review's rating is not each word's.
     """
     lang, share = knowledge.language.code, vocabulary.positive_share or 0.5
-    words = vocabulary.words.filter(pl.col("frequency") > 1, pl.col("name") * 2 <= pl.col("frequency"))
-    words = words.filter(
-        pl.col("word").str.contains(r"^\p{L}"), ~pl.col("word").is_in(knowledge.language.setting("attached"))
-    )
+    attached = pl.col("word").is_in(knowledge.language.setting("attached"))
+    words = vocabulary.words.filter(pl.col("frequency") > 1, IS_COMMON_WORD, ~attached)
     keys, scores = word_keys(words["word"], lang), WordScores(knowledge.words)
     known, unlisted = scores.of(keys), np.isnan(scores.listed(keys))
     positive, negative, lean, frequency = (

@@ -2,16 +2,15 @@
 
 import polars as pl
 
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.extraction.extract import Extraction
-
-_LABELS = {1: "positive", 0: "neutral", -1: "negative"}
 
 
 def choose_examples(extraction: Extraction, lexicon: pl.DataFrame) -> pl.DataFrame:
     """In the lexicon's order. For each entry, sentences from reviews of its own polarity come first."""
     entries = lexicon.select("phrase", "polarity").with_row_index("entry")
     found = extraction.examples(lexicon["phrase"]).join(entries, "phrase", maintain_order="left")
-    label = pl.col("label").replace_strict(_LABELS, default=None, return_dtype=pl.String)
+    label = pl.col("label").replace_strict(POLARITY_NAMES, default=None, return_dtype=pl.String)
     return found.sort("entry", label.ne_missing(pl.col("polarity")), maintain_order=True).select(
         "phrase", "polarity", "sentence", "start", "end", review_label=label, group="group"
     )

@@ -10,10 +10,11 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.reading import read_labelled
 from lexibuild.errors import InputError
-from lexibuild.reviews.model import LABEL_NAMES, Labels
+from lexibuild.reviews.model import Labels
 from lexibuild.reviews.options import CORPUS_DICTIONARY, NO_DICTIONARY, Preprocessing, ReviewOptions
 from lexibuild.reviews.preprocessing import preprocess
 from lexibuild.reviews.selection import select_terms
@@ -35,7 +36,7 @@ def read_reviews(path: Path, lang: str, options: CorpusOptions, neutral: bool = 
     if fold := find_column(table, "fold"):
         reviews = reviews.with_columns(fold=table[fold].str.strip_chars().replace("", None))
     reviews = reviews.filter(pl.col("label").is_in([1, 0, -1] if neutral else [1, -1]))
-    sizes = {name: (reviews["label"] == label).sum() for label, name in LABEL_NAMES.items()}
+    sizes = {name: (reviews["label"] == label).sum() for label, name in POLARITY_NAMES.items()}
     found = ", ".join(f"{size:,} {name}" for name, size in sizes.items())
     if sum(size > 0 for size in sizes.values()) < 2:
         raise InputError(

@@ -21,7 +21,6 @@ from lexibuild.text.language import language_code
 
 Labels = NDArray[np.int8]
 
-LABEL_NAMES = {1: "positive", 0: "neutral", -1: "negative"}
 _ARCHIVE = Archive("review model", 1, "reviews train")
 _CSR_PARTS = ("data", "indices", "indptr")
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import polars as pl
 
 from lexibuild.corpus.cleaning import clean
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.reading import read_rows
-from lexibuild.reviews.model import LABEL_NAMES, ReviewModel
+from lexibuild.reviews.model import ReviewModel
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,9 @@ def predict_file(path: Path, model: ReviewModel, options: CorpusOptions) -> pl.D
     if unknown := (has_text & (results["terms"] == 0)).sum():
         log.warning("Reviews with no term that the model knows, whose label is a guess: %s.", f"{unknown:,}")
     added = results.select(
-        predicted=pl.when(has_text).then(pl.col("label").replace_strict(LABEL_NAMES, return_dtype=pl.String)),
+        predicted=pl.when(has_text).then(
+            pl.col("label").replace_strict(POLARITY_NAMES, return_dtype=pl.String)
+        ),
         confidence=pl.when(has_text).then("confidence"),
     )
     for name in added.columns:

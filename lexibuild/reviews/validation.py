@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import f1_score
 
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.errors import InputError
 from lexibuild.progress import track
 from lexibuild.reviews.documents import Documents, Split
-from lexibuild.reviews.model import LABEL_NAMES
 from lexibuild.reviews.options import ReviewOptions
 from lexibuild.reviews.svm import check_solvable
 from lexibuild.reviews.training import fit
@@ -47,7 +47,7 @@ class Validation:
         """Each class's F-measure, over the folds in which it occurs."""
         scores = {
             name: [fold.f_classes[name] for fold in self.folds if name in fold.f_classes]
-            for name in LABEL_NAMES.values()
+            for name in POLARITY_NAMES.values()
         }
         return {name: float(np.mean(values)) for name, values in scores.items() if values}
 
@@ -90,7 +90,7 @@ def validate_fold(documents: Documents, split: Split) -> FoldResult:
     return FoldResult(
         accuracy=float(np.mean(truth == predicted)),
         f_measure=float(f_measures.mean()),
-        f_classes={LABEL_NAMES[label]: float(f) for label, f in zip(classes, f_measures, strict=True)},
+        f_classes={POLARITY_NAMES[label]: float(f) for label, f in zip(classes, f_measures, strict=True)},
         empty_train=float(fitted.view.empty[train].mean()),
         empty_test=float(fitted.view.empty[test].mean()),
         tested=len(tested),
