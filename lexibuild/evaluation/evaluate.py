@@ -51,13 +51,13 @@ class Task:
                     predicted[repeat, test] = model.predict(features[test])
         return predicted[:, self.scored]
 
-    def classify(self, texts: pl.Series, extra: NDArray[np.float64] | None) -> Labels:
+    def classify(self, texts: pl.Series, lang: str, extra: NDArray[np.float64] | None) -> Labels:
         """[1, scored row] by the review classifier, trained on the texts in the first repeat's folds."""
         from lexibuild.reviews.yardstick import predict_out_of_fold
 
         splits, predicted = self.repeats[0], np.zeros((1, len(self.rows)), np.int8)
         answers = predict_out_of_fold(
-            texts.gather(self.rows), self.labels, splits, None if extra is None else extra[self.rows]
+            texts.gather(self.rows), self.labels, lang, splits, None if extra is None else extra[self.rows]
         )
         for (_, test), labels in zip(splits, answers, strict=True):
             predicted[0, test] = labels
@@ -141,7 +141,7 @@ def evaluate(layers: Layers, data: Gold, test: Gold | None = None, yardstick: bo
             gains.append({**about, **task.gain(predicted["words"], predicted["words+lexicon"])})
             if yardstick and subset == "single":
                 for name, extra in (("classifier", None), ("classifier+lexicon", features["words+lexicon"])):
-                    figures = task.figures(task.classify(sentences["text"], extra))
+                    figures = task.figures(task.classify(sentences["text"], layers.lang, extra))
                     yardsticks.append({"features": name, **about, **figures})
 
     scored = sentences["test"] if test else ~sentences["test"]

@@ -1,4 +1,4 @@
-"""The default classifier, less its stems, as the supervised yardstick for a lexicon."""
+"""The default classifier as the supervised yardstick for a lexicon."""
 
 from collections.abc import Sequence
 
@@ -16,18 +16,17 @@ _EXTRA_SPREAD = 0.1  # the calibration is barely regularised; this gives the ext
 
 
 def predict_out_of_fold(
-    texts: pl.Series, labels: Labels, splits: Sequence[Split], extra: Floats | None = None
+    texts: pl.Series, labels: Labels, lang: str, splits: Sequence[Split], extra: Floats | None = None
 ) -> list[Labels]:
     """For each split, the labels of its test rows as predicted from its training rows.
 
     `extra` is [text, feature], such as a lexicon's scores.
     """
     options = ReviewOptions(calibrate=extra is None)
-    documents = Documents(texts, np.asarray(labels, np.int8), options)
-    rows = [(np.asarray(train), np.asarray(test)) for train, test in splits]
+    documents = Documents(texts, labels, options, lang)
     if extra is None:
-        return [fit(documents, train).predict(test)[:, 0] for train, test in rows]
-    return [_predict_with(np.asarray(extra), documents, train, test) for train, test in rows]
+        return [fit(documents, train).predict(test)[:, 0] for train, test in splits]
+    return [_predict_with(extra, documents, train, test) for train, test in splits]
 
 
 def _predict_with(extra: Floats, documents: Documents, train: Rows, test: Rows) -> Labels:

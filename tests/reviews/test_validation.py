@@ -123,13 +123,18 @@ def test_unusable_reviews_are_explained(change, message):
         cross_validate(folded().with_columns(**change), QUICK)
 
 
+def test_the_yardstick_has_stems():
+    texts, split = pl.Series(["ate", "went", "eat", "go"]), (np.array([0, 1]), np.array([2, 3]))
+    assert predict_out_of_fold(texts, np.int8([1, -1, 1, -1]), "en", [split])[0].tolist() == [1, -1]
+
+
 def test_the_yardstick_gains_from_telling_extra_features(make_reviews):
     reviews = make_reviews({1: 50, 0: 50, -1: 50}, noise=0.4)
     labels, even, odd = reviews["label"].to_numpy(), np.arange(0, 150, 2), np.arange(1, 150, 2)
     extra = np.column_stack([labels == 1, labels == -1, np.zeros(150)])
     plain, helped = (
         np.mean(
-            predict_out_of_fold(reviews["text"], labels, [(even, odd[::-1])], features)[0]
+            predict_out_of_fold(reviews["text"], labels, "tr", [(even, odd[::-1])], features)[0]
             == labels[odd[::-1]]
         )
         for features in (None, extra)
