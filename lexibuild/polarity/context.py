@@ -32,7 +32,8 @@ class Role(IntEnum):
     HEDGES = 13
     ALTERNATIVES = 14
     CONCORD = 15
-    WISHES_AFTER = 16
+    CORRELATIVES = 16
+    WISHES_AFTER = 17
 
 
 Roles = NDArray[np.int8]

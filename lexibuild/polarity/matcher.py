@@ -15,7 +15,7 @@ from lexibuild.text.language import Language
 # A weaker score is a hint: it neither uses up a negator nor keeps a phrase from matching across it.
 POLAR = 0.25
 _BARE = -0.25  # a negator or a wish with nothing polar in its reach
-_REACH_FORWARD, _REACH_BACK, _REACH_OF_MOOD = 4, 2, 3  # tokens
+_REACH_FORWARD, _REACH_BACK, _REACH_OF_MOOD, _REACH_OF_PAIR = 4, 2, 3, 8  # tokens
 _TURNING = (Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER, Role.WISHES_BEFORE, Role.WISHES_AFTER)
 
 
@@ -115,11 +115,21 @@ class Matcher:
 
 
 def _carry_negators(keyed: Keyed, roles: Roles) -> Roles:
-    """The roles, with the "or" of "not clean or comfortable" as a negator of its own."""
+    """The roles, with two more kinds of negator.
+
+    One is the "or" of "not clean or comfortable". The other is the first "ne" of "ne temiz ne de rahat".
+    """
+    negators = roles == Role.NEGATORS_BEFORE
     roles, at = roles.copy(), np.flatnonzero(roles == Role.ALTERNATIVES)
     if len(at):
         scopes = Scopes(keyed, roles, at, at + 1, np.zeros(len(roles), bool))
-        roles[at[scopes.before(roles == Role.NEGATORS_BEFORE, _REACH_FORWARD) >= 0]] = Role.NEGATORS_BEFORE
+        roles[at[scopes.before(negators, _REACH_FORWARD) >= 0]] = Role.NEGATORS_BEFORE
+    at, sentence = np.flatnonzero(roles == Role.CORRELATIVES), keyed.tokens.sentence
+    ahead = (at[:, None] + np.arange(2, _REACH_OF_PAIR)).clip(None, len(roles) - 1)  # [correlative, step]
+    paired = (
+        negators[ahead] & (keyed.key[ahead] == keyed.key[at, None]) & (sentence[ahead] == sentence[at, None])
+    )
+    roles[at[paired.any(axis=1)]] = Role.NEGATORS_BEFORE
     return roles
 
 
