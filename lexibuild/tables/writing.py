@@ -2,7 +2,9 @@
 
 import gzip
 import io
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
@@ -17,7 +19,8 @@ from lexibuild.tables.workbooks import to_workbook
 
 FORMATS = ("tsv", "csv", "jsonl", "xlsx")
 DECIMALS = 4
-_BATCH = 65_536  # rows turned into bytes at once
+_BATCH = 16_384  # rows turned into bytes at once
+_THREADS = 4  # Polars writes a batch on one core
 
 
 def write_table(frame: pl.DataFrame, path: Path | None, format: str | None = None) -> None:
@@ -55,7 +58,8 @@ def _serialise(frame: pl.DataFrame, path: Path, format: str) -> Iterator[bytes]:
     header = escape(pl.Series(frame.columns, dtype=pl.String))
     # A quoted header tells the reader that no quote is a stray one.
     quote_all = format == "tsv" and has_row_like_cell(frame)
-    for start in range(0, max(len(frame), 1), _BATCH):
+
+    def batch(start: int) -> bytes:
         rows, data = frame.slice(start, _BATCH).with_columns(fixed), io.BytesIO()
         if format == "jsonl":
             rows.write_ndjson(data)
@@ -67,4 +71,12 @@ def _serialise(frame: pl.DataFrame, path: Path, format: str) -> Iterator[bytes]:
                 separator="," if format == "csv" else "\t",
                 quote_style="non_numeric" if quote_all else "necessary",
             )
-        yield data.getvalue()
+        return data.getvalue()
+
+    ahead: deque[Future[bytes]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for start in range(0, max(len(frame), 1), _BATCH):
+            ahead.append(pool.submit(batch, start))
+            if len(ahead) == _THREADS:
+                yield ahead.popleft().result()
+        yield from map(Future.result, ahead)

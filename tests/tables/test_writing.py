@@ -55,3 +55,8 @@ def test_any_text_reads_back_unchanged(tmp_path_factory, ending, texts):
     table = pl.DataFrame({"text": texts, "label": "positive"})
     write_table(table, path)
     assert read_table(path).equals(table)
+
+
+def test_a_long_table_keeps_its_order_and_has_one_header(capsys):
+    write_table(pl.DataFrame({"n": range(100_000)}), None)
+    assert capsys.readouterr().out.split() == ["n", *map(str, range(100_000))]
