@@ -4,6 +4,7 @@ Commands import the library inside their bodies, so that `--help` does not wait 
 """
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -35,6 +36,8 @@ from lexibuild.cli import (
 from lexibuild.cli.terminal import show_progress
 from lexibuild.errors import InputError
 from lexibuild.tables.controls import printable
+
+_YOUNG_OBJECTS = 100_000  # between searches for garbage; imports make many, and none is garbage
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -114,10 +117,12 @@ def main() -> None:
     log.addHandler(notes)
     log.setLevel(logging.INFO)
     progress.display.set(show_progress)
+    gc.set_threshold(_YOUNG_OBJECTS)
     try:
         try:
             app(prog_name="lexibuild")
         finally:
+            gc.freeze()  # spares Python a last search of all its objects for garbage
             sys.stdout.flush()
     except InputError as error:
         sys.exit(printable(str(error)))
