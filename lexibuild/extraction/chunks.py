@@ -28,19 +28,19 @@ class Chunk:
 def ngrams(keyed: Keyed, words: Hashes, longest: int) -> Iterator[tuple[NDArray[np.intp], Hashes]]:
     """For each length from 1 on, where the n-grams within a clause start, and their hashes."""
     starts = np.flatnonzero(keyed.is_word)
-    hashes = words[starts]
+    hashes = words.take(starts)
     yield starts, hashes
     for offset in range(1, longest):
-        go_on = np.flatnonzero(keyed.joined[offset:][starts])
-        starts = starts[go_on]
-        hashes = extend(hashes[go_on], words[offset:][starts])
+        go_on = np.flatnonzero(keyed.joined[offset:].take(starts))
+        starts = starts.take(go_on)
+        hashes = extend(hashes.take(go_on), words[offset:].take(starts))
         yield starts, hashes
 
 
 def clitics(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
     """[token + 1] whether it is written as part of the word before, so that no phrase may begin there."""
     attached = chunk.forms.is_in(language.setting("attached")).to_numpy()
-    return np.append(attached[chunk.keyed.tokens.ids], False)
+    return np.append(attached.take(chunk.keyed.tokens.ids), False)
 
 
 @lru_cache(1)
@@ -56,7 +56,7 @@ def looks_like_name(chunk: Chunk, language: Language) -> NDArray[np.bool_]:
     inside = keyed.joined[:-1]
     evidence = chunk.tags == UPOS.index("PROPN")
     if language.setting("capital nouns") != ("yes",):
-        evidence |= inside & tokens.words.str.contains(r"^\p{Lu}.*\p{Ll}").to_numpy()[tokens.ids]
+        evidence |= inside & tokens.words.str.contains(r"^\p{Lu}.*\p{Ll}").to_numpy().take(tokens.ids)
     before, after = map(keyed.among, _titles(language))
     evidence[1:] |= before[:-1]
     evidence[:-1] |= after[1:] & inside[1:]

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.text.hashing import Hashes, HashIndex, HashTable, count_sorted
+from lexibuild.text.hashing import Hashes, HashIndex, HashTable, count_sorted, distinct_sorted
 
 # Sorted, distinct hashes; and [hash, 2] how often it occurs, and how often a pattern proposed it
 Counts = tuple[Hashes, NDArray[np.int32]]
@@ -52,15 +52,17 @@ def count_range(pieces: list[Hashes], bits: int, min_count: int) -> Iterator[Cou
     """For each chunk's piece of one range, its hashes that all pieces hold `min_count` times or more."""
     merged, lag = _sorted(pieces), min_count - 1
     # A hash that equals the one `lag` places on is frequent; this drops the rare ones before counting.
-    frequent, counts = count_sorted(merged[lag:][merged[lag:] == merged[: max(len(merged) - lag, 0)]])
+    frequent, counts = count_sorted(
+        merged[lag:].compress(merged[lag:] == merged[: max(len(merged) - lag, 0)])
+    )
     del merged
     # A table goes by the top bits, and those of one range are all the same.
     shift = np.uint64(bits)
     index, counts = HashIndex(frequent << shift), np.append(counts + np.int32(lag), np.int32(0))
     both = np.stack([counts[:-1], counts.take(index.find((frequent ^ PROPOSED) << shift))], axis=1)
     for piece in pieces:
-        place = index.find(count_sorted(piece)[0] << shift)
-        place = place[place >= 0]
+        place = index.find(distinct_sorted(piece) << shift)
+        place = place.compress(place >= 0)
         yield frequent.take(place), both.take(place, axis=0)
 
 

@@ -19,7 +19,6 @@ from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.resources import shipped
 from lexibuild.tagging.choice import Tagging, choose_tagging
 from lexibuild.text.hashing import HashTable, hash_ngrams
-from lexibuild.text.keyed import KeyMemory
 from lexibuild.text.keys import lower, phrase_keys
 from lexibuild.text.language import Language, load_language, overlay
 from lexibuild.text.mismatch import refuse_other_language
@@ -76,7 +75,7 @@ def extract(
     tagging = _tagging(chunks, lang, options)
     given = None if phrases is None else _given(phrases, lang)
     plan = _plan(language, patterns, options, tagging.has_tags, given)
-    tools = chunks.workers.share(passes.Tools(plan, patterns, tagging, KeyMemory()))
+    tools = chunks.workers.share(passes.Tools(plan, patterns, tagging))
 
     counted = passes.count(chunks, tools)
     if not counted.words:

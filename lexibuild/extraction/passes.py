@@ -15,8 +15,10 @@ from lexibuild.extraction.vocabulary import Vocabulary, count_words, describe_wo
 from lexibuild.progress import track
 from lexibuild.tagging.choice import Tagging
 from lexibuild.text.hashing import Hashes, hash_strings
-from lexibuild.text.keyed import KeyMemory, key_tokens
+from lexibuild.text.keyed import key_tokens
 from lexibuild.text.keys import lower
+from lexibuild.text.memory import WordMemory
+from lexibuild.text.tokens import tokenize
 from lexibuild.workers import Held, Workers
 
 _MERGED_AT_ONCE = 8
@@ -29,7 +31,6 @@ class Tools:
     plan: Plan
     patterns: Patterns
     tagging: Tagging
-    keys: KeyMemory
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,10 @@ class Counted:
 
 def count(reviews: ChunkedReviews, tools: Held[Tools]) -> Counted:
     workers, bits = reviews.workers, counting.range_bits(len(reviews.chunks))
+    memories = workers.share((WordMemory(), WordMemory()))
     results = [
-        workers.submit_parts(3 + 2**bits, _first_pass, chunk, offset, tools, bits)
-        for chunk, offset in zip(reviews.chunks, reviews.offsets, strict=False)
+        workers.submit_parts(3 + 2**bits, _first_pass, chunk, offset, tools, memories, number % 2 == 1, bits)
+        for number, (chunk, offset) in enumerate(zip(reviews.chunks, reviews.offsets, strict=False))
     ]
     chunks, words, *hashes, sizes = _transposed(results)
     vocabulary = _merge_vocabulary(workers, words)
@@ -82,11 +84,22 @@ def measure(
     return vocabulary, found, places
 
 
-def _first_pass(reviews: pl.DataFrame, offset: int, tools: Tools, bits: int) -> Iterator[object]:
+def _first_pass(
+    reviews: pl.DataFrame,
+    offset: int,
+    tools: Tools,
+    memories: tuple[WordMemory, WordMemory],
+    keys_first: bool,
+    bits: int,
+) -> Iterator[object]:
     """The tagged chunk, its words, its hashes for each range, and its size."""
     plan, language = tools.plan, tools.plan.language
-    tokens, tags = tools.tagging.apply(reviews)
-    keyed, forms = key_tokens(tokens, language.code, tools.keys), lower(tokens.words, language.code)
+    tokens = tokenize(reviews["text"], language.code)
+    # Chunks that run side by side take these steps in opposite orders, so each learns the other's words.
+    keyed = key_tokens(tokens, language.code, memories[0]) if keys_first else None
+    tags = tools.tagging.tag(reviews, tokens, memories[1])
+    keyed = keyed or key_tokens(tokens, language.code, memories[0])
+    forms = lower(tokens.words, language.code)
     about = reviews.select("label").with_row_index("row", offset)
     chunk = Chunk(about, keyed, tags, forms, hash_strings(forms), tools.patterns.match(keyed, tags))
     yield chunk

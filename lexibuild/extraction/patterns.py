@@ -29,22 +29,22 @@ class Patterns:
     class_of_tag: NDArray[np.int32]  # [tag]
     class_of_key: dict[str, int]
     steps: NDArray[np.int32]  # [state, class] the next state
-    accepts: NDArray[np.int32]  # [state] the first pattern that ends here, or -1
+    accepts: NDArray[np.int16]  # [state] the first pattern that ends here, or -1
 
     def match(self, keyed: Keyed, tags: NDArray[np.uint8]) -> list[NDArray[np.int16]]:
         """For each length from 1 word on, [token] the first pattern of that length to start there, or -1."""
         listed = keyed.keys.replace_strict(self.class_of_key, default=0, return_dtype=pl.Int32)
-        by_word = listed.to_numpy()[keyed.key]
-        classes = np.where(by_word > 0, by_word, self.class_of_tag[tags]) * keyed.is_word
+        by_word = listed.to_numpy().take(keyed.key)
+        classes = (by_word + self.class_of_tag.take(tags) * (by_word == 0)) * keyed.is_word
         starts = np.arange(len(tags))
         state = np.ones(len(tags), np.int32)
         found = []
         for offset in range(self.longest):
-            state = self.steps.take(state * self.steps.shape[1] + classes[starts + offset])
+            state = self.steps.take(state * self.steps.shape[1] + classes[offset:].take(starts))
             found.append(np.full(len(tags), -1, np.int16))
-            found[-1][starts] = self.accepts[state]
-            alive = np.flatnonzero((state > 0) & keyed.joined[starts + offset + 1])
-            starts, state = starts[alive], state[alive]
+            found[-1][starts] = self.accepts.take(state)
+            alive = np.flatnonzero((state > 0) & keyed.joined[offset + 1 :].take(starts))
+            starts, state = starts.take(alive), state.take(alive)
         return found
 
 
@@ -93,7 +93,7 @@ def compile_patterns(language: Language) -> Patterns:
         class_of_tag,
         class_of_key,
         np.array(steps, np.int32),
-        np.array(accepts, np.int32),
+        np.array(accepts, np.int16),
     )
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lexibuild.extraction.chunks import Chunk, looks_like_name
 from lexibuild.extraction.statistics import log_odds
 from lexibuild.tagging.tagger import UPOS
-from lexibuild.text.hashing import Hashes, HashTable, count_sorted, hash_strings
+from lexibuild.text.hashing import Hashes, HashTable, distinct_sorted
 from lexibuild.text.language import Language
 
 _SUMS = ("frequency", "positive", "negative", "name", "adjective", "verb", "opens", "closes")
@@ -28,36 +29,38 @@ class Vocabulary:
 
 def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.DataFrame:
     """A row for each word as typed."""
-    ids, is_word = chunk.keyed.tokens.ids, chunk.keyed.is_word
-    identity = np.empty(len(chunk.forms), np.uint64)
+    keyed, size = chunk.keyed, len(chunk.forms)
+    ids = keyed.tokens.ids.astype(np.intp)
+    identity = np.empty(size, np.uint64)
     identity[ids] = identities
-    # Once for each review: one long complaint may use a word ten times.
-    pairs, _ = count_sorted(
-        np.sort(chunk.keyed.tokens.text.astype(np.uint64) << np.uint64(32) | ids.astype(np.uint64))
+    labels = chunk.reviews["label"].fill_null(0).to_numpy().take(keyed.tokens.text)
+
+    def count(chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
+        return np.bincount(ids.compress(chosen), minlength=size)
+
+    def count_reviews(chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Once for each review: one long complaint may use a word ten times."""
+        at = np.flatnonzero(chosen & keyed.is_word)
+        pairs = np.sort(ids.take(at) << 32 | keyed.tokens.text.take(at))
+        return np.bincount(distinct_sorted(pairs) >> 32, minlength=size)
+
+    sums = (
+        count(keyed.is_word),
+        count_reviews(labels > 0),
+        count_reviews(labels < 0),
+        count(looks_like_name(chunk, language)),
+        count(chunk.tags == UPOS.index("ADJ")),
+        count(chunk.tags == UPOS.index("VERB")),
+        count(~keyed.joined[:-1]),
+        count(~keyed.joined[1:]),
     )
-    word, labels = (
-        pairs.astype(np.uint32),
-        chunk.reviews["label"].fill_null(0).to_numpy()[pairs >> np.uint64(32)],
-    )
-    chosen = (
-        ids[is_word],
-        word[labels > 0],
-        word[labels < 0],
-        ids[looks_like_name(chunk, language)],
-        ids[chunk.tags == UPOS.index("ADJ")],
-        ids[chunk.tags == UPOS.index("VERB")],
-        ids[~chunk.keyed.joined[:-1]],
-        ids[~chunk.keyed.joined[1:]],
-    )
-    sums = {
-        name: np.bincount(words, minlength=len(identity)) for name, words in zip(_SUMS, chosen, strict=True)
-    }
-    return pl.DataFrame({"id": identity, "word": chunk.forms, **sums}).filter(pl.col("frequency") > 0)
+    words = {"id": identity, "spelling": chunk.form_hashes, "word": chunk.forms}
+    return pl.DataFrame(words | dict(zip(_SUMS, sums, strict=True))).filter(pl.col("frequency") > 0)
 
 
 def merge_words(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     """One spelling may have two keys: a capital I can stand for either Turkish i."""
-    return pl.concat(parts).group_by("id", "word").agg(pl.col(_SUMS).sum())
+    return pl.concat(parts).group_by("id", "spelling").agg(pl.col("word").first(), pl.col(_SUMS).sum())
 
 
 def describe_words(spellings: pl.DataFrame) -> Vocabulary:
@@ -83,8 +86,8 @@ def describe_words(spellings: pl.DataFrame) -> Vocabulary:
 
 def _edges(spellings: pl.DataFrame) -> HashTable:
     sums = pl.col("frequency", "opens", "closes").sum()
-    spellings = spellings.group_by("word").agg(sums).filter(pl.col("frequency") > 1)
-    hashes, frequency = hash_strings(spellings["word"]), spellings["frequency"].to_numpy()[:, None]
+    spellings = spellings.group_by("spelling").agg(sums).filter(pl.col("frequency") > 1)
+    hashes, frequency = spellings["spelling"].to_numpy(), spellings["frequency"].to_numpy()[:, None]
     at_edge = spellings.select("opens", "closes").to_numpy()
     expected = frequency * ((at_edge.sum(axis=0) + 1) / (frequency.sum() + 1))
     order = np.argsort(hashes)

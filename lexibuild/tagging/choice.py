@@ -12,18 +12,14 @@ from lexibuild.errors import InputError
 from lexibuild.resources import shipped
 from lexibuild.tagging.stanza_tagger import load_stanza
 from lexibuild.tagging.tagger import UPOS, load_tagger
-from lexibuild.text.tokens import Tokens, tokenize
+from lexibuild.text.memory import WordMemory
+from lexibuild.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
 class Tagging:
-    lang: str
-    tag: Callable[[pl.DataFrame, Tokens], NDArray[np.uint8]]
+    tag: Callable[[pl.DataFrame, Tokens, WordMemory | None], NDArray[np.uint8]]
     has_tags: bool = True
-
-    def apply(self, reviews: pl.DataFrame) -> tuple[Tokens, NDArray[np.uint8]]:
-        tokens = tokenize(reviews["text"], self.lang)
-        return tokens, self.tag(reviews, tokens)
 
 
 def choose_tagging(
@@ -39,16 +35,16 @@ def choose_tagging(
         name = "stanza"
     if name == "none":
         return Tagging(
-            lang, lambda _, tokens: np.full(len(tokens.ids), UPOS.index("X"), np.uint8), has_tags=False
+            lambda _, tokens, __: np.full(len(tokens.ids), UPOS.index("X"), np.uint8), has_tags=False
         )
     if name is None and "tags" in reviews.columns and not reviews["tags"].null_count():
-        return Tagging(lang, _own_tags)
+        return Tagging(lambda part, tokens, _: _own_tags(part, tokens))
     if name == "stanza" or (name is None and not shipped("models", f"{lang}-tagger.npz").exists()):
         stanza = load_stanza(lang, stanza_dir)
         stanza.prepare(reviews["text"])
-        return Tagging(lang, lambda part, tokens: stanza.tag(part["text"], tokens))
+        return Tagging(lambda part, tokens, _: stanza.tag(part["text"], tokens))
     tagger = load_tagger(lang, None if name in (None, "builtin") else Path(str(name)))
-    return Tagging(lang, lambda _, tokens: tagger.tag(tokens))
+    return Tagging(lambda _, tokens, memory: tagger.tag(tokens, memory))
 
 
 def _own_tags(reviews: pl.DataFrame, tokens: Tokens) -> NDArray[np.uint8]:

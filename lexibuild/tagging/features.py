@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from lexibuild.tagging.spelling import SHAPES, Spelling, multipliers
 from lexibuild.text.hashing import Hashes
+from lexibuild.text.tokens import Tokens
 
 REACH = 2  # tokens seen on each side
 WINDOW = (-1, 0, 1)  # the words that the first pass scores
@@ -21,19 +23,24 @@ _OTHER_WORD, _NEAR_TAG, _FAR_TAG = multipliers(3, family=2)
 class Stream:
     """Tokens end to end, with REACH edges around each sentence so that no window sees another."""
 
-    spelling: Spelling
-    words: NDArray[np.int32]  # [place] its entry in `spelling`
+    plain: Hashes  # [word] as in `Spelling`
+    words: NDArray[np.int32]  # [place] its entry among the words, whose last is the edge
     places: NDArray[np.intp]  # [token] its place
     shapes: NDArray[np.uint8]  # [place] the shapes of the words before, at and after it, as one number
 
 
-def make_stream(spelling: Spelling, ids: NDArray[np.int32], sentence: NDArray[np.int32]) -> Stream:
-    places = np.arange(REACH, len(ids) + REACH) + REACH * (sentence - sentence[0])
-    words = np.full(places[-1] + 1 + REACH, len(spelling.shape) - 1, np.int32)
-    words[places] = ids
-    shapes = spelling.shape.take(words)
+def with_edge(words: pl.Series) -> pl.Series:
+    return words.extend_constant("", 1)
+
+
+def make_stream(tokens: Tokens, plain: Hashes, shape: NDArray[np.uint8]) -> Stream:
+    """`plain` and `shape` are those of `with_edge(tokens.words)`."""
+    places = np.arange(REACH, len(tokens.ids) + REACH) + REACH * (tokens.sentence - tokens.sentence[0])
+    words = np.full(places[-1] + 1 + REACH, len(tokens.words), np.int32)
+    words[places] = tokens.ids
+    shapes = shape.take(words)
     shapes[1:-1] = (shapes[:-2] * len(SHAPES) + shapes[1:-1]) * len(SHAPES) + shapes[2:]
-    return Stream(spelling, words, places, shapes)
+    return Stream(plain, words, places, shapes)
 
 
 def word_features(spelling: Spelling) -> tuple[list[Hashes], list[Hashes]]:
@@ -50,9 +57,7 @@ def pair_slots(stream: Stream, tags: NDArray[np.uint8], places: NDArray[np.intp]
 
     `tags` holds the first pass's choice for each place.
     """
-    words = [
-        stream.spelling.plain.take(stream.words.take(places + step)) for step in range(-REACH, REACH + 1)
-    ]
+    words = [stream.plain.take(stream.words.take(places + step)) for step in range(-REACH, REACH + 1)]
     _, before, word, after, _ = words
     left, right = (tags.take(places + step).astype(np.uint64) for step in (-1, 1))
     both = left * _NEAR_TAG + right * _FAR_TAG

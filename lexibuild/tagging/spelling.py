@@ -14,7 +14,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.text.hashing import Hashes, extend
+from lexibuild.text.hashing import Hashes, extend, places_within
+from lexibuild.text.tokens import code_points
 
 SHAPES = EDGE, LOWER, TITLE, UPPER, NUMBER, MARK = range(6)
 
@@ -36,7 +37,7 @@ _MULTIPLIERS = multipliers(32)
 
 @dataclass(frozen=True)
 class Spelling:
-    """Each array has one entry for each word, and a last one for the edge of a sentence."""
+    """Each array has one entry for each word. The empty word is the edge of a sentence."""
 
     exact: Hashes  # the word in lower case
     plain: Hashes  # that, without accents or stretched letters
@@ -49,15 +50,15 @@ class Spelling:
 
 
 def spell(words: pl.Series) -> Spelling:
-    # Every word closes with a line end, so that none is empty; the last is the edge of a sentence.
-    words = words.str.normalize("NFC")
-    sizes = np.append(words.str.len_chars().to_numpy().astype(np.int64), 0) + 1
-    text = words.str.join("\n").item() + "\n" * (1 + (len(words) > 0))
-    points = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.intp)
+    loose = words.str.contains(r"[^\x00-\u{2ff}]").arg_true()  # NFC changes nothing below that
+    words = words.clone().scatter(loose, words.gather(loose).str.normalize("NFC"))
+    # Every word closes with a line end, so that none is empty.
+    sizes = words.str.len_chars().to_numpy().astype(np.int64) + 1
+    points = code_points(words, "\n").astype(np.intp)
     starts = np.cumsum(sizes) - sizes
 
     used = np.flatnonzero(np.bincount(points))
-    table = np.zeros((3, used[-1] + 1), np.uint64)  # [lower case, plain, kind; code point]
+    table = np.zeros((3, used[-1] + 1), np.uint32)  # [lower case, plain, kind; code point]
     table[:, used] = np.array([_describe(chr(point)) for point in used]).T
     lower, plain, kind = (row.take(points) for row in table)  # [character]
     kinds, first = np.bitwise_or.reduceat(kind, starts), kind[starts]
@@ -89,15 +90,14 @@ def spell(words: pl.Series) -> Spelling:
         prefixes=list(accumulate(map(mul, heads[:_LONGEST_AFFIX], _MULTIPLIERS))),
         suffixes=list(accumulate(map(mul, tails, _MULTIPLIERS))),
         inner=inner,
-        kinds=kinds | first << 8,
+        kinds=(kinds | first << 8).astype(np.uint64),
         length=np.minimum(sizes, 12).astype(np.uint64),
         shape=shape.astype(np.uint8),
     )
 
 
-def _hash_words(points: NDArray[np.uint64], starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Hashes:
-    place = np.arange(len(points)) - np.repeat(starts, sizes)  # [character] its place in its word
-    return np.add.reduceat(_MULTIPLIERS.take(place, mode="clip") * points, starts)
+def _hash_words(points: NDArray[np.uint32], starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Hashes:
+    return np.add.reduceat(_MULTIPLIERS.take(places_within(sizes), mode="clip") * points, starts)
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from lexibuild.corpus.conllu import UPOS
@@ -19,14 +20,17 @@ from lexibuild.tagging.features import (
     REACH,
     SHAPE_WINDOWS,
     SLOT_BITS,
+    WINDOW,
     Stream,
     make_stream,
     pair_slots,
+    with_edge,
     word_features,
 )
 from lexibuild.tagging.spelling import spell
 from lexibuild.text.hashing import Hashes, HashTable
 from lexibuild.text.language import language_code
+from lexibuild.text.memory import WordMemory
 from lexibuild.text.tokens import Tokens
 
 _ARCHIVE = Archive("tagger", 1, "tagger train")
@@ -36,6 +40,7 @@ NO_TAG = len(UPOS)
 PAIR_WEIGHTS = 2**SLOT_BITS + len(UPOS)
 _BLOCK = 8192  # rows that stay in the processor's cache
 _TAG_BITS = 5
+_TABLES = ("before", "own", "after")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +56,9 @@ class Table:
 
     def score(self, features: list[Hashes]) -> NDArray[np.int16]:
         """[word, tag but the last] the sum of the weights of each word's features."""
-        scores = np.zeros((len(features[0]), len(UPOS) - 1), np.int16)
-        for start in range(0, len(scores), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            for feature in features:
-                scores[block] += self._lookup[feature[block]]
+        scores = self._lookup[features[0]]
+        for feature in features[1:]:
+            scores += self._lookup[feature]
         return scores
 
 
@@ -66,13 +69,14 @@ def _against_last(weights: NDArray[np.integer]) -> NDArray[np.int16]:
 
 def _two_best(scores: NDArray[np.int16]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """[row] the two highest scores, each with its tag in the low bits. `argmax` is slow on short rows."""
-    best = np.full(len(scores), len(UPOS) - 1, np.int32)
-    second = np.full(len(scores), np.iinfo(np.int32).min, np.int32)
-    for tag, column in enumerate(scores.T):
-        marked = column.astype(np.int32) << _TAG_BITS | tag
-        np.maximum(second, np.minimum(best, marked), out=second)
-        np.maximum(best, marked, out=best)
-    return best, second
+    marked = np.zeros((len(UPOS), len(scores)), np.int32)  # [tag, row]
+    marked[:-1] = scores.T
+    marked <<= _TAG_BITS
+    marked |= np.arange(len(UPOS), dtype=np.int32)[:, None]
+    best = marked.max(axis=0)
+    marked -= best
+    # Read without its sign, the negative number nearest to 0 is the greatest.
+    return best, best + marked.view(np.uint32).max(axis=0).view(np.int32)
 
 
 @dataclass(frozen=True)
@@ -95,9 +99,20 @@ class FirstPass:
     after: Table
     shapes: NDArray[np.int16]  # [shapes of a window, tag], with each tag's bias
 
-    def choose(self, stream: Stream) -> Choices:
-        own, outward = word_features(stream.spelling)
-        tables = {-1: self.before.score(outward), 0: self.own.score(own), 1: self.after.score(outward)}
+    def score_words(self, words: pl.Series) -> pl.DataFrame:
+        """All that tagging needs of each word: its scores in each place of the window, and some spelling."""
+        return pl.concat(map(self._score_block, words.to_frame().iter_slices(2 * _BLOCK)), rechunk=True)
+
+    def _score_block(self, words: pl.DataFrame) -> pl.DataFrame:
+        spelling = spell(words.to_series())
+        own, outward = word_features(spelling)
+        scores = self.before.score(outward), self.own.score(own), self.after.score(outward)
+        columns = dict(zip(_TABLES, scores, strict=True))
+        return pl.DataFrame({"plain": spelling.plain, "shape": spelling.shape, **columns})
+
+    def choose(self, stream: Stream, scored: pl.DataFrame) -> Choices:
+        """`scored` is from `score_words`."""
+        tables = {step: scored[name].to_numpy() for step, name in zip(WINDOW, _TABLES, strict=True)}
         shapes, size = _against_last(self.shapes), len(stream.words)
         choices = Choices.blank(size)
         for start in range(REACH, size - REACH, _BLOCK):
@@ -108,7 +123,7 @@ class FirstPass:
             best, second = _two_best(scores)
             choices.best[block], choices.second[block] = best & 2**_TAG_BITS - 1, second & 2**_TAG_BITS - 1
             choices.lead[block] = (best >> _TAG_BITS) - (second >> _TAG_BITS)
-        choices.best[stream.words == len(stream.spelling.shape) - 1] = NO_TAG
+        choices.best[stream.words == len(scored) - 1] = NO_TAG
         return choices
 
 
@@ -119,12 +134,14 @@ class Tagger:
     pair_weights: NDArray[np.int8]  # [slot + tag]
     lead_weight: int
 
-    def tag(self, tokens: Tokens) -> NDArray[np.uint8]:
+    def tag(self, tokens: Tokens, memory: WordMemory | None = None) -> NDArray[np.uint8]:
         """[token] the place of its tag in UPOS."""
         if not len(tokens.ids):
             return np.empty(0, np.uint8)
-        stream = make_stream(spell(tokens.words), tokens.ids, tokens.sentence)
-        choices = self.first.choose(stream)
+        words, score = with_edge(tokens.words), self.first.score_words
+        scored = memory.recall(words, score) if memory else score(words)
+        stream = make_stream(tokens, scored["plain"].to_numpy(), scored["shape"].to_numpy())
+        choices = self.first.choose(stream, scored)
         tags = choices.best.copy()
         doubtful = np.flatnonzero((choices.lead < DOUBT) & (tags != NO_TAG))
         for start in range(0, len(doubtful), _BLOCK):
@@ -139,7 +156,7 @@ class Tagger:
 
     def save(self, path: Path) -> None:
         arrays: dict[str, np.ndarray] = {"shapes": self.first.shapes, "pairs": self.pair_weights}
-        for name in ("before", "own", "after"):
+        for name in _TABLES:
             table = getattr(self.first, name)
             arrays |= {f"{name}_features": table.features, f"{name}_weights": table.weights}
         _ARCHIVE.write(path, {"lang": self.lang, "lead_weight": self.lead_weight}, arrays)
@@ -167,7 +184,7 @@ def _assemble(about: dict, arrays: np.lib.npyio.NpzFile) -> Tagger:
         return arrays[name].astype(dtype, casting="equiv", copy=False).reshape(shape)
 
     tables = []
-    for name in ("before", "own", "after"):
+    for name in _TABLES:
         features = array(f"{name}_features", np.uint64, -1)
         tables.append(Table(features, array(f"{name}_weights", np.int8, len(features), len(UPOS))))
     before, own, after = tables

@@ -13,8 +13,16 @@ from sklearn.svm import LinearSVC
 
 from lexibuild.corpus.conllu import UPOS
 from lexibuild.errors import InputError
-from lexibuild.tagging.features import SHAPE_WINDOWS, WINDOW, Stream, make_stream, pair_slots, word_features
-from lexibuild.tagging.spelling import spell
+from lexibuild.tagging.features import (
+    SHAPE_WINDOWS,
+    WINDOW,
+    Stream,
+    make_stream,
+    pair_slots,
+    with_edge,
+    word_features,
+)
+from lexibuild.tagging.spelling import Spelling, spell
 from lexibuild.tagging.tagger import DOUBT, PAIR_WEIGHTS, UNIT, Choices, FirstPass, Table, Tagger
 from lexibuild.tagging.treebank import as_tokens
 from lexibuild.text.language import language_code
@@ -33,16 +41,20 @@ def train_tagger(sentences: pl.DataFrame, lang: str, losses: Sequence[str] = _LO
     tokens, gold = as_tokens(sentences)
     if len(np.unique(gold)) < _FEWEST_TAGS:
         raise InputError("These sentences use fewer than three tags. Train on a larger treebank.")
-    stream = make_stream(spell(tokens.words), tokens.ids, tokens.sentence)
+    words = with_edge(tokens.words)
+    spelling = spell(words)
+    stream = make_stream(tokens, spelling.plain, spelling.shape)
     fold = tokens.sentence * np.int64(_FOLDS) // len(sentences)
-    trials = {loss: _held_out_choices(stream, gold, fold, loss) for loss in losses}
+    trials = {loss: _held_out_choices(words, spelling, stream, gold, fold, loss) for loss in losses}
     loss = max(trials, key=lambda loss: np.sum(trials[loss].best[stream.places] == gold))
-    first = _fit_first(stream, stream.places, gold, loss)
+    first = _fit_first(spelling, stream, stream.places, gold, loss)
     return Tagger(language_code(lang), first, *_fit_second(stream, trials[loss], gold))
 
 
-def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8], loss: str) -> FirstPass:
-    own, outward = word_features(stream.spelling)
+def _fit_first(
+    spelling: Spelling, stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8], loss: str
+) -> FirstPass:
+    own, outward = word_features(spelling)
     known, blocks = [], []
     for step in WINDOW:
         hashes = np.stack(outward if step else own, axis=1)  # [word, feature]
@@ -50,7 +62,7 @@ def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8]
         known.append(features)
         blocks.append(_indicators(columns[stream.words[places + step]], len(features)))
     blocks.append(_indicators(stream.shapes[places, None], SHAPE_WINDOWS))
-    trust = np.where(np.isin(known[1], stream.spelling.inner), _TRIGRAM, 1.0) * (known[1] > 0)
+    trust = np.where(np.isin(known[1], spelling.inner), _TRIGRAM, 1.0) * (known[1] > 0)
     neighbour = np.full(len(known[0]), _NEIGHBOUR)
     values = np.concatenate([neighbour, trust, neighbour, np.ones(SHAPE_WINDOWS)])
     matrix = sparse.hstack(blocks) @ sparse.diags(values)
@@ -66,12 +78,20 @@ def _fit_first(stream: Stream, places: NDArray[np.intp], gold: NDArray[np.uint8]
     return FirstPass(before, itself, after, shapes + bias)
 
 
-def _held_out_choices(stream: Stream, gold: NDArray[np.uint8], fold: NDArray[np.int64], loss: str) -> Choices:
+def _held_out_choices(
+    words: pl.Series,
+    spelling: Spelling,
+    stream: Stream,
+    gold: NDArray[np.uint8],
+    fold: NDArray[np.int64],
+    loss: str,
+) -> Choices:
     """The first pass's choices on sentences that it was not fitted to: the errors for the second to learn."""
     choices = Choices.blank(len(stream.words))
     for held in (fold == number for number in range(_FOLDS)):
         if len(np.unique(gold[~held])) >= _FEWEST_TAGS:
-            blind = _fit_first(stream, stream.places[~held], gold[~held], loss).choose(stream)
+            first = _fit_first(spelling, stream, stream.places[~held], gold[~held], loss)
+            blind = first.choose(stream, first.score_words(words))
             places = stream.places[held]
             choices.best[places] = blind.best[places]
             choices.second[places] = blind.second[places]

@@ -22,16 +22,24 @@ def _mix(values: Hashes) -> Hashes:
     return values
 
 
+def places_within(sizes: NDArray[np.integer]) -> NDArray[np.intp]:
+    """0, 1, 2... starting afresh for each of these sizes, none of which is 0."""
+    steps = np.ones(sizes.sum(), np.intp)
+    steps[np.cumsum(sizes[:-1])] = 1 - sizes[:-1]
+    steps[:1] = 0
+    return np.cumsum(steps, out=steps)
+
+
 def hash_strings(strings: pl.Series) -> Hashes:
-    """One hash for each string. Meant for words: it takes 24 bytes of memory for each byte."""
+    """One hash for each string. Meant for words: it takes 16 bytes of memory for each byte."""
     if strings.is_empty():
         return np.empty(0, np.uint64)
     sizes = strings.str.len_bytes().to_numpy().astype(np.int64) + 1
     data = np.frombuffer((strings.str.join("\n").item() + "\n").encode(), np.uint8)
-    starts = np.cumsum(sizes) - sizes
-    position = np.arange(len(data)) - np.repeat(starts, sizes)  # [byte] its place in its string
     multipliers = _mix(np.cumprod(np.full(sizes.max(), _ODD), dtype=np.uint64)) | np.uint64(1)
-    return _mix(np.add.reduceat(multipliers[position] * data, starts))
+    terms = multipliers.take(places_within(sizes))
+    terms *= data
+    return _mix(np.add.reduceat(terms, np.cumsum(sizes) - sizes))
 
 
 def extend(ngrams: Hashes, words: Hashes | np.uint64) -> Hashes:
@@ -53,12 +61,21 @@ def hash_ngrams(ngrams: pl.Series) -> tuple[Hashes, Hashes]:
     return hashes, np.concatenate(prefixes)
 
 
+def _run_starts(values: NDArray[Any]) -> NDArray[np.intp]:
+    first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return np.flatnonzero(first)
+
+
+def distinct_sorted(values: NDArray[Any]) -> NDArray[Any]:
+    """The distinct values of a sorted array."""
+    return values.take(_run_starts(values))
+
+
 def count_sorted(hashes: Hashes) -> tuple[Hashes, NDArray[np.int32]]:
     """The distinct values of a sorted array, and how often each occurs."""
-    first = np.ones(len(hashes), bool)
-    np.not_equal(hashes[1:], hashes[:-1], out=first[1:])
-    starts = np.flatnonzero(first)
-    return hashes[starts], np.diff(starts, append=len(hashes)).astype(np.int32)
+    starts = _run_starts(hashes)
+    return hashes.take(starts), np.diff(starts, append=len(hashes)).astype(np.int32)
 
 
 class HashIndex:

@@ -12,8 +12,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexibuild.resources import shipped
-from lexibuild.text.hashing import Hashes, HashIndex, extend
+from lexibuild.text.hashing import Hashes, HashIndex, extend, places_within
 from lexibuild.text.spelling import lower, squeeze, unaccent
+from lexibuild.text.tokens import code_points
 
 # A reading's marks are bits, in this order. The hyphen of a verb comes first.
 MARKS = ("-", "+li", "+siz", "+neg", "+wish", "+must", "+imp")
@@ -66,7 +67,7 @@ def cuts(words: pl.Series) -> Cuts:
     letter = np.frombuffer(words.str.join("").item().encode(), np.uint8)
     ends = np.cumsum(sizes)
     word = np.repeat(np.arange(len(words)), sizes)
-    place = np.arange(len(letter)) - (ends - sizes)[word]
+    place = places_within(sizes)
     # A polynomial hash, so that any part of a word is the difference of two running sums.
     sums = np.cumsum(_POWERS[place] * letter)
     totals = np.append(np.uint64(0), sums[ends - 1])
@@ -76,7 +77,7 @@ def cuts(words: pl.Series) -> Cuts:
 def turkish_letters(lowered: pl.Series) -> Hashes:
     """[word] a bit for each place that holds ç, ğ, ö, ş or ü, and 32 bits higher, for each ı."""
     bits = np.zeros(len(lowered), np.uint64)
-    letters = np.frombuffer(lowered.str.join("").item().encode("utf-32-le"), np.uint32)
+    letters = code_points(lowered)
     sizes = lowered.str.len_chars().to_numpy().astype(np.intp)
     found = np.flatnonzero(letters > ord("z"))
     found = found[np.isin(letters[found], [ord(letter) for letter in "çğöşüı"], kind="table")]

@@ -5,7 +5,7 @@ from lexibuild.tagging.spelling import EDGE, LOWER, MARK, NUMBER, TITLE, UPPER, 
 
 def groups(hashes):
     """For each word, the first word with the same hash."""
-    hashes = hashes[:-1].tolist()
+    hashes = hashes.tolist()
     return [hashes.index(value) for value in hashes]
 
 
@@ -23,5 +23,5 @@ def test_affixes_stay_inside_their_word():
 
 
 def test_shapes():
-    shapes = spell(pl.Series(["iyi", "İyi", "İYİ", "3'te", "!"])).shape
+    shapes = spell(pl.Series(["iyi", "İyi", "İYİ", "3'te", "!", ""])).shape
     assert shapes.tolist() == [LOWER, TITLE, UPPER, NUMBER, MARK, EDGE]

@@ -17,6 +17,7 @@ from lexibuild.corpus.conllu import UPOS
 from lexibuild.errors import InputError
 from lexibuild.tagging.choice import choose_tagging
 from lexibuild.tagging.stanza_tagger import align
+from lexibuild.text.tokens import tokenize
 
 stanza = pytest.importorskip("stanza")
 
@@ -84,7 +85,8 @@ def cache(tmp_path, monkeypatch):
 
 def tagged(texts, folder, lang="tr"):
     reviews = pl.DataFrame({"text": texts})
-    tokens, tags = choose_tagging(reviews, lang, "stanza", folder).apply(reviews)
+    tokens = tokenize(reviews["text"], lang)
+    tags = choose_tagging(reviews, lang, "stanza", folder).tag(reviews, tokens, None)
     return [f"{word}/{UPOS[tag]}" for word, tag in zip(tokens.words.gather(tokens.ids), tags, strict=True)]
 
 

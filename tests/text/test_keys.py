@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexibuild.text.keyed import KeyMemory
 from lexibuild.text.keys import fold, key, lower, phrase_keys, word_keys
 from lexibuild.text.tokens import tokenize
 
@@ -171,9 +170,3 @@ def test_negation_agrees_with_an_unseen_treebank(shared):
     agreed, lost, invented = pairs[True, True], pairs[True, False], pairs[False, True]
     print(f"{len(rows)} words: {agreed} negations agreed, {lost} lost, {invented} invented")
     assert max(lost, invented) < 0.15 * agreed
-
-
-def test_remembered_keys_are_those_of_the_analyser():
-    memory = KeyMemory()
-    for words in (["odalar", "beğenmedim"], ["beğenmedim"], ["Güzeldi", "odalar", "!!"]):
-        assert memory.keys(pl.Series(words), "tr").to_list() == word_keys(pl.Series(words), "tr").to_list()

@@ -24,6 +24,8 @@ def sentences(text, lang):
         ("tr", "Oda güzel\nYemek çok\nkötü", ["Oda güzel", "Yemek çok kötü"]),
         ("en", "It wasn’t well-made, dont go", ["It was n’t well made , do nt go"]),
         ("en", "Dr. Who :) see www.x.com/a. Fine", ["Dr . Who :) see www.x.com/a .", "Fine"]),
+        ("tr", "iyi -ama dar-uzun\n  Yemek\n \n kötü", ["iyi - ama dar uzun", "Yemek", "kötü"]),
+        ("tr", "Отель 好看 ٣ çok", ["Отель 好看 ٣ çok"]),
         ("en", "I want a tent", ["I want a tent"]),
     ],
 )
