@@ -3,13 +3,14 @@
 A hash's range is its top `bits` bits.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.text.hashing import Hashes, HashIndex, HashTable, count_sorted, distinct_sorted
+from lexibuild.text.hashing import Hashes, HashIndex, HashTable, count_sorted, distinct_sorted, extend, group
 
 # Sorted, distinct hashes; and [hash, 2] how often it occurs, and how often a pattern proposed it
 Counts = tuple[Hashes, NDArray[np.int32]]
@@ -33,6 +34,25 @@ def split_rows(rows: pl.DataFrame, bits: int) -> list[pl.DataFrame]:
     ranges = _ranges(rows["id"].to_numpy(), bits)
     ends = np.cumsum(np.bincount(ranges, minlength=1 << bits))
     return [rows[piece] for piece in np.split(np.argsort(ranges, kind="stable"), ends[:-1])]
+
+
+def merge_rows(
+    rows: pl.DataFrame, by: Sequence[str], sums: Sequence[str], maxima: Sequence[str] = ()
+) -> pl.DataFrame:
+    """Rows that agree in the integers `by`, as one: `sums`, `maxima`, and the other columns of any of them.
+
+    With so many small groups this is several times as fast as Polars' `group_by`.
+    The first of `by` is a hash; if it is the only one, the result is sorted by it.
+    """
+    members, groups = group(reduce(extend, (rows[name].to_numpy().astype(np.uint64) for name in by)))
+    merged = {
+        name: np.bincount(groups, rows[name].to_numpy(), len(members)).astype(np.int64) for name in sums
+    }
+    for name in maxima:
+        values = rows[name].to_numpy()
+        merged[name] = values.take(members)
+        np.maximum.at(merged[name], groups, values)
+    return rows.drop(merged)[members].hstack(pl.DataFrame(merged))
 
 
 def _sorted(hashes: Iterable[Hashes]) -> Hashes:

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexibuild.extraction.chunks import Chunk, looks_like_name
+from lexibuild.extraction.counting import merge_rows
 from lexibuild.extraction.statistics import log_odds
 from lexibuild.tagging.tagger import UPOS
 from lexibuild.text.hashing import Hashes, HashTable, distinct_sorted
@@ -60,7 +61,7 @@ def count_words(chunk: Chunk, identities: Hashes, language: Language) -> pl.Data
 
 def merge_words(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     """One spelling may have two keys: a capital I can stand for either Turkish i."""
-    return pl.concat(parts).group_by("id", "spelling").agg(pl.col("word").first(), pl.col(_SUMS).sum())
+    return merge_rows(pl.concat(parts, rechunk=True), ["id", "spelling"], _SUMS)
 
 
 def describe_words(spellings: pl.DataFrame) -> Vocabulary:
@@ -85,10 +86,10 @@ def describe_words(spellings: pl.DataFrame) -> Vocabulary:
 
 
 def _edges(spellings: pl.DataFrame) -> HashTable:
-    sums = pl.col("frequency", "opens", "closes").sum()
-    spellings = spellings.group_by("spelling").agg(sums).filter(pl.col("frequency") > 1)
+    sums = ("frequency", "opens", "closes")
+    spellings = merge_rows(spellings.select("spelling", *sums), ["spelling"], sums)
+    spellings = spellings.filter(pl.col("frequency") > 1)
     hashes, frequency = spellings["spelling"].to_numpy(), spellings["frequency"].to_numpy()[:, None]
     at_edge = spellings.select("opens", "closes").to_numpy()
     expected = frequency * ((at_edge.sum(axis=0) + 1) / (frequency.sum() + 1))
-    order = np.argsort(hashes)
-    return HashTable(hashes[order], np.log((at_edge + 0.5) / (expected + 0.5))[order].astype(np.float32))
+    return HashTable(hashes, np.log((at_edge + 0.5) / (expected + 0.5)).astype(np.float32))

@@ -24,7 +24,7 @@ class Stream:
     """Tokens end to end, with REACH edges around each sentence so that no window sees another."""
 
     plain: Hashes  # [word] as in `Spelling`
-    words: NDArray[np.int32]  # [place] its entry among the words, whose last is the edge
+    words: NDArray[np.int32]  # [place] its word
     places: NDArray[np.intp]  # [token] its place
     shapes: NDArray[np.uint8]  # [place] the shapes of the words before, at and after it, as one number
 
@@ -33,11 +33,11 @@ def with_edge(words: pl.Series) -> pl.Series:
     return words.extend_constant("", 1)
 
 
-def make_stream(tokens: Tokens, plain: Hashes, shape: NDArray[np.uint8]) -> Stream:
-    """`plain` and `shape` are those of `with_edge(tokens.words)`."""
+def make_stream(tokens: Tokens, rows: NDArray[np.int32], plain: Hashes, shape: NDArray[np.uint8]) -> Stream:
+    """`rows` has the place in `plain` and `shape` of each of `with_edge(tokens.words)`."""
     places = np.arange(REACH, len(tokens.ids) + REACH) + REACH * (tokens.sentence - tokens.sentence[0])
-    words = np.full(places[-1] + 1 + REACH, len(tokens.words), np.int32)
-    words[places] = tokens.ids
+    words = np.full(places[-1] + 1 + REACH, rows[-1], np.int32)
+    words[places] = rows.take(tokens.ids)
     shapes = shape.take(words)
     shapes[1:-1] = (shapes[:-2] * len(SHAPES) + shapes[1:-1]) * len(SHAPES) + shapes[2:]
     return Stream(plain, words, places, shapes)

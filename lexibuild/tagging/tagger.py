@@ -123,7 +123,7 @@ class FirstPass:
             best, second = _two_best(scores)
             choices.best[block], choices.second[block] = best & 2**_TAG_BITS - 1, second & 2**_TAG_BITS - 1
             choices.lead[block] = (best >> _TAG_BITS) - (second >> _TAG_BITS)
-        choices.best[stream.words == len(scored) - 1] = NO_TAG
+        choices.best[stream.words == stream.words[0]] = NO_TAG  # a stream begins with an edge
         return choices
 
 
@@ -138,9 +138,8 @@ class Tagger:
         """[token] the place of its tag in UPOS."""
         if not len(tokens.ids):
             return np.empty(0, np.uint8)
-        words, score = with_edge(tokens.words), self.first.score_words
-        scored = memory.recall(words, score) if memory else score(words)
-        stream = make_stream(tokens, scored["plain"].to_numpy(), scored["shape"].to_numpy())
+        scored, rows = (memory or WordMemory()).recall(with_edge(tokens.words), self.first.score_words)
+        stream = make_stream(tokens, rows, scored["plain"].to_numpy(), scored["shape"].to_numpy())
         choices = self.first.choose(stream, scored)
         tags = choices.best.copy()
         doubtful = np.flatnonzero((choices.lead < DOUBT) & (tags != NO_TAG))

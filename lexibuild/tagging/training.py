@@ -43,7 +43,7 @@ def train_tagger(sentences: pl.DataFrame, lang: str, losses: Sequence[str] = _LO
         raise InputError("These sentences use fewer than three tags. Train on a larger treebank.")
     words = with_edge(tokens.words)
     spelling = spell(words)
-    stream = make_stream(tokens, spelling.plain, spelling.shape)
+    stream = make_stream(tokens, np.arange(len(words), dtype=np.int32), spelling.plain, spelling.shape)
     fold = tokens.sentence * np.int64(_FOLDS) // len(sentences)
     trials = {loss: _held_out_choices(words, spelling, stream, gold, fold, loss) for loss in losses}
     loss = max(trials, key=lambda loss: np.sum(trials[loss].best[stream.places] == gold))

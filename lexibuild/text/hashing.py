@@ -35,7 +35,7 @@ def hash_strings(strings: pl.Series) -> Hashes:
     if strings.is_empty():
         return np.empty(0, np.uint64)
     sizes = strings.str.len_bytes().to_numpy().astype(np.int64) + 1
-    data = np.frombuffer((strings.str.join("\n").item() + "\n").encode(), np.uint8)
+    data = np.frombuffer(strings.str.join("\n").cast(pl.Binary).item() + b"\n", np.uint8)
     multipliers = _mix(np.cumprod(np.full(sizes.max(), _ODD), dtype=np.uint64)) | np.uint64(1)
     terms = multipliers.take(places_within(sizes))
     terms *= data
@@ -106,6 +106,15 @@ class HashIndex:
         place *= (found == hashes) & (place <= self._size)
         place -= 1
         return place
+
+
+def group(hashes: Hashes) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+    """[group] the place of one of its members, and [hash] its group. Groups are equal hashes, ascending."""
+    distinct = distinct_sorted(np.sort(hashes))
+    groups = HashIndex(distinct).find(hashes)
+    members = np.empty(len(distinct), np.uint32)
+    members[groups] = np.arange(len(groups), dtype=np.uint32)
+    return members, groups
 
 
 class HashTable:

@@ -42,9 +42,9 @@ def key_tokens(tokens: Tokens, lang: str, memory: WordMemory | None = None) -> K
         is_word = words.str.contains(r"^['’`´]?[\p{L}\p{N}]") & ~words.str.contains(r"@|://|^www\.")
         return pl.DataFrame({"key": word_keys(words, lang), "is_word": is_word})
 
-    words = memory.recall(tokens.words, work_out) if memory else work_out(tokens.words)
-    keys, key_of_word = encode(words["key"])
-    word = words["is_word"].to_numpy().take(tokens.ids)
+    answers, row = (memory or WordMemory()).recall(tokens.words, work_out)
+    keys, key_of_word = encode(answers["key"].gather(row))
+    word = answers["is_word"].to_numpy().take(row).take(tokens.ids)
     joined = np.zeros(len(word) + 1, bool)
     joined[1:-1] = word[1:] & word[:-1] & (tokens.sentence[1:] == tokens.sentence[:-1])
     return Keyed(tokens, keys, hash_strings(keys), key_of_word.take(tokens.ids), word, joined)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.text.hashing import HashIndex, distinct_sorted
+from lexibuild.text.hashing import group
 from lexibuild.text.language import load_language
 
 _SPLIT = "\x1f"  # put before a clitic; it takes no room in the offsets
@@ -28,11 +28,7 @@ class Tokens:
 
 def encode(strings: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     """The distinct strings, and the place of each string among them."""
-    hashes = strings.hash().to_numpy()
-    distinct = distinct_sorted(np.sort(hashes))
-    place = HashIndex(distinct).find(hashes)
-    sample = np.empty(len(distinct), np.uint32)
-    sample[place] = np.arange(len(place), dtype=np.uint32)
+    sample, place = group(strings.hash().to_numpy())
     return strings.gather(sample), place.astype(np.int32)
 
 

@@ -20,6 +20,6 @@ def test_a_word_is_worked_out_once_while_there_is_room(monkeypatch, room, worked
         return words.str.reverse().to_frame("answer")
 
     for words in BATCHES:
-        answers = known.recall(pl.Series(words, dtype=pl.String), backwards)
-        assert answers["answer"].to_list() == [word[::-1] for word in words]
+        answers, rows = known.recall(pl.Series(words, dtype=pl.String), backwards)
+        assert answers["answer"].gather(rows).to_list() == [word[::-1] for word in words]
     assert asked == worked_out
