@@ -37,7 +37,8 @@ def evaluate(
       lexibuild evaluate out/lexicon.tsv --lang tr --data restaurants-train.xml
     """
     from lexibuild.evaluation.evaluate import evaluate
-    from lexibuild.evaluation.gold import read_gold, refuse_overlap, refuse_own_corpus, warn_of_examples
+    from lexibuild.evaluation.gold import read_gold
+    from lexibuild.evaluation.leaks import refuse_overlap, refuse_own_corpus, warn_of_examples
     from lexibuild.lexicon.lexicon import lexicon_file, read_lexicon, stack
 
     lexicon = lexicon and lexicon_file(lexicon)

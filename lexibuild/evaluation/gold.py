@@ -1,7 +1,5 @@
 """Labelled sentences to evaluate on."""
 
-import json
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,16 +7,10 @@ import polars as pl
 
 from lexibuild.corpus.cleaning import clean
 from lexibuild.corpus.options import CorpusOptions
-from lexibuild.corpus.reading import read_labelled
+from lexibuild.corpus.rows import read_labelled
 from lexibuild.corpus.semeval import read_semeval
 from lexibuild.errors import InputError
-from lexibuild.tables.files import MARKER, checksum
 from lexibuild.text.mismatch import refuse_other_language
-
-log = logging.getLogger(__name__)
-
-_CHANCE = 0.05  # two corpora may share this much of their texts, such as "Great food!"
-_TELLING = 30  # characters; a shorter sentence is written by many people
 
 
 @dataclass(frozen=True)
@@ -38,44 +30,6 @@ def read_gold(path: Path, lang: str, options: CorpusOptions) -> Gold:
         )
     refuse_other_language(gold.sentences["text"], lang)
     return gold
-
-
-def refuse_own_corpus(lexicon: Path, scored: Path) -> None:
-    """A lexicon that has seen the labels of a file would be marked on its own answers."""
-    try:
-        run = json.loads(lexicon.with_name(MARKER).read_text("utf-8"))
-        inputs, labelled = {source["sha256"] for source in run["inputs"]}, run["corpus"]["labels"]
-    except (OSError, ValueError, KeyError, TypeError):
-        return  # not a build's folder
-    if labelled and scored.is_file() and checksum(scored) in inputs:
-        raise InputError(
-            f"{scored}: {lexicon} was built from this file and its labels, so the figures would flatter it. "
-            "Evaluate on other reviews, or build with --label-column none."
-        )
-
-
-def warn_of_examples(entries: pl.DataFrame, scored: Gold) -> None:
-    """A checksum misses a corpus that was saved again or split, and a lexicon that has left its folder."""
-    if "example" not in entries.columns:
-        return
-    examples = entries["example"].filter(entries["example"].str.len_chars() >= _TELLING)
-    texts = scored.sentences["text"]
-    seen = int(texts.str.contains_any(examples.unique().to_list()).sum()) if len(examples) else 0
-    if seen > _CHANCE * len(texts):
-        log.warning(
-            f"{scored.name}: the lexicon was built from these texts ({seen:,} of {len(texts):,} hold one of "
-            "its examples), so the figures may flatter it. Evaluate on other reviews."
-        )
-
-
-def refuse_overlap(data: Gold, test: Gold) -> None:
-    texts = test.sentences["text"]
-    shared = int(texts.is_in(data.sentences["text"].implode()).sum())
-    problem = f"{test.name}: {shared:,} of its {len(texts):,} texts are also in {data.name}"
-    if shared == len(texts):
-        raise InputError(f"{problem}. Give --test other reviews, or leave it out to cross-validate.")
-    if shared > _CHANCE * len(texts):
-        log.warning(f"{problem}, so the figures will be too high.")
 
 
 def _semeval(path: Path, lang: str) -> Gold:

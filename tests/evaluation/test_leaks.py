@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 from lexibuild.errors import InputError
-from lexibuild.evaluation.gold import Gold, refuse_overlap, warn_of_examples
+from lexibuild.evaluation.gold import Gold
+from lexibuild.evaluation.leaks import refuse_overlap, warn_of_examples
 
 SEEN = "The soup came cold and nobody said sorry."
 
