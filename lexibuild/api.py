@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from lexibuild import pipeline
 from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.corpus.cleaning import clean, original_offsets
+from lexibuild.corpus.frames import as_table, texts_of
 from lexibuild.corpus.options import CorpusOptions
-from lexibuild.corpus.reading import as_table, corpus_from, texts_of
+from lexibuild.corpus.reading import corpus_from
 from lexibuild.errors import InputError
 from lexibuild.export.entries import complete, load_entries, shipped_entries
 from lexibuild.export.formats import write_lexicon

@@ -56,14 +56,29 @@ class Cluster(Workers):
             return None
 
     def submit_parts(self, count: int, task: Callable[..., Iterable[Any]], *arguments: Any) -> list[Held]:
+        return self._parts(self._whole(task, arguments), count)
+
+    def submit_stream(self, task: Callable[..., Iterable[Any]], *arguments: Any) -> Iterator[Held]:
+        whole = self._whole(task, arguments)
+        count = self.submit(len, _Remote(whole, self))
+
+        def parts() -> Iterator[Held]:
+            yield from self._parts(whole, count.result())
+
+        return parts()
+
+    def _whole(self, task: Callable[..., Iterable[Any]], arguments: Sequence[Any]) -> Any:
         with self.reported(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            whole = self._client.submit(_listed, task, *map(_futures, arguments), pure=False)
+            return self._client.submit(_listed, task, *map(_futures, arguments), pure=False)
+
+    def _parts(self, whole: Any, count: int) -> list[Held]:
+        with self.reported():
             parts = self._client.map(getitem, [whole] * count, range(count), pure=False)
         return [_Remote(part, self) for part in parts]
 
     def share(self, value: Any) -> Held:
-        return self.submit(lambda: value)
+        return self.keep(value)
 
     def locate(self, files: Sequence[Path]) -> list[Path] | None:
         paths = [file.resolve() for file in files]

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from lexibuild.api import Lexicon, as_texts, build
 from lexibuild.corpus.cleaning import clean
-from lexibuild.corpus.reading import as_table
+from lexibuild.corpus.frames import as_table
 from lexibuild.errors import InputError
 from lexibuild.evaluation.features import FEATURES, lexicon_features
 from lexibuild.lexicon import MIN_CONFIDENCE

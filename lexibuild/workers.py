@@ -6,19 +6,18 @@ The result is dropped with its last holder.
 
 import ctypes
 import os
-import pickle
 import sys
-import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any, Protocol, TypeVar
-from uuid import uuid4
+
+from lexibuild.spill import Spill, Spilled
 
 Item = TypeVar("Item", covariant=True)
 
@@ -39,6 +38,14 @@ class Workers(ABC):
 
     def submit(self, task: Callable[..., Item], *arguments: Any) -> Held[Item]:
         return self.submit_parts(1, _alone, task, *arguments)[0]
+
+    @abstractmethod
+    def submit_stream(self, task: Callable[..., Iterable[Any]], *arguments: Any) -> Iterable[Held]:
+        """Run a task that yields any number of results. Going through their holders waits for its end."""
+
+    def keep(self, value: Any) -> Held:
+        """Hand over a part of the corpus."""
+        return self.submit(lambda: value)
 
     @abstractmethod
     def share(self, value: Any) -> Held:
@@ -82,13 +89,29 @@ class Threads(Workers):
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
-        self._folder: TemporaryDirectory[str] | None = None
+        self._spill: Spill | None = None
         self._dropped = Event()
 
     def submit_parts(self, count: int, task: Callable[..., Iterable[Any]], *arguments: Any) -> list[Held]:
         slots: list[Future] = [Future() for _ in range(count)]
-        _pool(self.jobs, os.getpid()).submit(_run, task, arguments, slots, self._folder, self._dropped)
+        _pool(self.jobs, os.getpid()).submit(_run, task, arguments, slots, self._spill, self._dropped)
         return [_Slot(slot, self) for slot in slots]
+
+    def submit_stream(self, task: Callable[..., Iterable[Any]], *arguments: Any) -> Iterator[Held]:
+        done: Future = Future()
+        stream = partial(self._stream, task, self._dropped)
+        _pool(self.jobs, os.getpid()).submit(_run, stream, arguments, [done], None, self._dropped)
+        return chain.from_iterable(map(_Slot.result, [_Slot(done, self)]))
+
+    def _stream(
+        self, task: Callable[..., Iterable[Any]], dropped: Event, *arguments: Any
+    ) -> list[list[Held]]:
+        held = []
+        for part in task(*arguments):
+            if dropped.is_set():  # a long file must not be read to its end after Ctrl-C
+                raise CancelledError
+            held.append(self.share(self._spill.put(part) if self._spill else part))
+        return [held]
 
     def share(self, value: Any) -> Held:
         slot: Future = Future()
@@ -99,8 +122,8 @@ class Threads(Workers):
         return list(files)
 
     def expect(self, text_bytes: int) -> None:
-        if text_bytes > _IN_MEMORY and self._folder is None:
-            self._folder = TemporaryDirectory(prefix="lexibuild-", ignore_cleanup_errors=True)
+        if text_bytes > _IN_MEMORY and self._spill is None:
+            self._spill = Spill()
 
     def drop_waiting(self) -> None:
         self._dropped.set()
@@ -120,45 +143,27 @@ class _Slot:
             raise
 
 
-class _Spilled:
-    """A result on disk. The folder is private to this process, so its pickles are our own."""
-
-    def __init__(self, value: Any, folder: TemporaryDirectory[str]) -> None:
-        self._folder, self._path = folder, Path(folder.name, uuid4().hex)
-        weakref.finalize(self, self._path.unlink, missing_ok=True)
-        try:
-            with self._path.open("wb") as file:
-                pickle.dump(value, file, protocol=5)
-        except OSError as error:
-            remedy = "Set TMPDIR to a folder with more room"
-            raise OSError(error.errno, f"{error.strerror}. {remedy}", folder.name) from None
-
-    def load(self) -> Any:
-        with self._path.open("rb") as file:
-            return pickle.load(file)
-
-
 def _resolved(argument: Any) -> Any:
     if isinstance(argument, list):
         return list(map(_resolved, argument))
     if not isinstance(argument, _Slot):
         return argument
     value = argument.future.result()
-    return value.load() if isinstance(value, _Spilled) else value
+    return value.load() if isinstance(value, Spilled) else value
 
 
 def _run(
     task: Callable[..., Iterable[Any]],
     arguments: Sequence[Any],
     slots: list[Future],
-    folder: TemporaryDirectory[str] | None,
+    spill: Spill | None,
     dropped: Event,
 ) -> None:
     try:
         if dropped.is_set():
             raise CancelledError
         for slot, part in zip(slots, task(*map(_resolved, arguments)), strict=True):
-            slot.set_result(part if folder is None else _Spilled(part, folder))
+            slot.set_result(spill.put(part) if spill else part)
     except BaseException as error:  # a panic in Polars is no Exception
         for slot in slots:
             if not slot.done():

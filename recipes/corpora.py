@@ -8,7 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from lexibuild.corpus.cleaning import clean
-from lexibuild.corpus.reading import corpus_from, read_corpus, read_rows
+from lexibuild.corpus.reading import corpus_from, read_corpus
+from lexibuild.corpus.rows import read_rows
 from lexibuild.resources import shipped
 
 # Each corpus with its domain. Corpora of one domain may share text, so they are left out together.

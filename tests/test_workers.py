@@ -1,8 +1,10 @@
+import os
 import tempfile
 from threading import Event
 
 import pytest
 
+from lexibuild import spill
 from lexibuild.errors import InputError
 from lexibuild.workers import Threads
 
@@ -13,17 +15,20 @@ def test_results_feed_later_tasks_alone_or_in_a_list():
     assert workers.submit(sum, digits, workers.submit(abs, -10)).result() == 13
 
 
-def test_a_large_corpus_waits_on_disk_until_nobody_holds_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+def test_a_large_corpus_waits_in_files_with_no_name_until_nobody_holds_it(tmp_path, monkeypatch):
+    opened, temporary = [], tempfile.TemporaryFile
+    monkeypatch.setattr(
+        tempfile, "TemporaryFile", lambda **_: opened.append(temporary(dir=tmp_path)) or opened[-1]
+    )
+    monkeypatch.setattr(spill, "_FILE_BYTES", 0)
     workers = Threads(1)
     workers.expect(10**9)
-    first, second = workers.submit_parts(2, str.split, "a b")
+    first, second = workers.submit_stream(str.split, "a b")
     assert (first.result(), second.result()) == ("a", "b")
+    assert os.name != "posix" or list(tmp_path.iterdir()) == []
     workers.submit(int).result()  # the one thread has now let go of the task before
-    before = set(tmp_path.glob("*/*"))
     del first
-    assert second.result() == "b"
-    assert len(before) >= 2 and len(list(tmp_path.glob("*/*"))) < len(before)
+    assert [file.closed for file in opened[:2]] == [True, False]
 
 
 def test_an_error_comes_through_later_tasks_and_drops_the_queue():

@@ -45,7 +45,7 @@ def score(
 
     import polars as pl
 
-    from lexibuild.corpus.reading import read_rows
+    from lexibuild.corpus.rows import read_rows
     from lexibuild.lexicon.lexicon import lexicon_file, read_lexicon, stack, words_beside
     from lexibuild.lexicon.scoring import score_texts, with_scores
     from lexibuild.tables.files import refuse_overwrite

@@ -12,8 +12,12 @@ import polars as pl
 _BREAKS = "br|p|div|li|ul|ol|hr|tr|td|table|blockquote|h[1-6]"
 _INLINE = "a|b|i|u|s|em|strong|span|font|img|small|sub|sup|html|body"
 _ATTRIBUTES = r"(?:\s++[\w-]++\s*+=(?:[^<>&]++|&(?![lg]t;))*+)?"
+_OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
 _MARKUP = re.compile(
-    rf"(?:<|&lt;)/?(?:(?P<break>{_BREAKS})|{_INLINE}){_ATTRIBUTES}\s*+/?(?:>|&gt;)"
+    rf"{_OPEN}(?:/?(?:(?P<break>{_BREAKS})|{_INLINE}){_ATTRIBUTES}\s*+/?"
+    # Each body stops at the next opening of its kind, or many unclosed ones would take quadratic time.
+    rf"|!--(?:(?!{_OPEN}!--)[\s\S])*?--"
+    rf"|(?P<code>script|style)\b(?:(?!{_OPEN}/?(?P=code))[\s\S])*+{_OPEN}/(?P=code)\s*+){_CLOSE}"
     r"|&(?:amp;){0,3}(?P<entity>#[0-9]{1,7};|#x[0-9a-f]{1,6};|[a-z][a-z0-9]{1,30};)|(?P<space>\xa0)",
     re.IGNORECASE,
 )
@@ -24,11 +28,14 @@ def _replacement(found: re.Match[str]) -> str:
         # html.unescape would also read the start of an unknown name, as in `&notes;`.
         known = entity[0] == "#" or entity in html.entities.html5
         return html.unescape(f"&{entity}").replace("\xa0", " ") if known else found[0]
-    return "\n" if found["break"] else " " if found["space"] else ""
+    return "\n" if found["break"] else " " if found["space"] or found["code"] else ""
 
 
 def clean(texts: pl.Series) -> pl.Series:
-    """Entities become their characters, tags that break a line become a line break, and accents compose."""
+    """Entities become their characters, tags that break a line become a line break, and accents compose.
+
+    Scripts, style sheets and comments go with all that they hold.
+    """
     rows = texts.str.contains("[&<\xa0]").arg_true()
     if len(rows):
         texts = texts.clone().scatter(rows, [_MARKUP.sub(_replacement, text) for text in texts.gather(rows)])

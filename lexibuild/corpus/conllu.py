@@ -1,8 +1,7 @@
 """Tagged sentences from CoNLL-U, with one tag for each token as the tokenizer sees it."""
 
-import gzip
+import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from lexibuild.errors import InputError
+from lexibuild.tables.decoding import decoded
+from lexibuild.tables.sources import Source, open_source
 from lexibuild.text.language import language_code
 from lexibuild.text.tokens import tokenize
 
@@ -52,15 +53,14 @@ def surface_tag(words: Sequence[str], tags: Sequence[str], lang: str) -> str:
 
 def read_conllu(path: Path, lang: str) -> pl.DataFrame:
     """One row for each sentence, with lists of its `words` and their `tags`."""
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-            sentences = list(_sentences(lines, path))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: CoNLL-U must be UTF-8 text. Save the file as UTF-8.") from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: not a whole gzip file. Copy or download it again.") from error
+    return parse_conllu(decoded(open_source(path), lang), lang)
+
+
+def parse_conllu(source: Source, lang: str) -> pl.DataFrame:
+    lines = (line.decode(errors="replace") for block in source.blocks() for line in io.BytesIO(block))
+    sentences = list(_sentences(lines, str(source)))
     if not sentences:
-        raise InputError(f"{path}: holds no tagged sentence. Give a CoNLL-U file, one word a line.")
+        raise InputError(f"{source}: holds no tagged sentence. Give a CoNLL-U file, one word a line.")
 
     pieces = _pieces({token.form for tokens in sentences for token in tokens if len(token.words) > 1}, lang)
     rows = []
@@ -87,13 +87,13 @@ def _pieces(forms: set[str], lang: str) -> dict[str, list[str]]:
     return pieces
 
 
-def _sentences(lines: Iterable[str], path: Path) -> Iterator[list[_Token]]:
+def _sentences(lines: Iterable[str], name: str) -> Iterator[list[_Token]]:
     tokens: list[_Token] = []
     owed = 0  # words of the open multi-word token that are still to come
     number = 0
 
     def refuse(problem: str) -> InputError:
-        return InputError(f"{path}, line {number}: {problem}")
+        return InputError(f"{name}, line {number}: {problem}")
 
     cut_short = "a multi-word token lacks some of its words. Give each word of its range a line."
     for number, line in enumerate(lines, 1):  # noqa: B007 (`refuse` reads it)

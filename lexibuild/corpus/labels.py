@@ -1,8 +1,8 @@
 """Label words, class numbers and ratings to 1, 0 and -1."""
 
 import re
-
-import polars as pl
+from collections import Counter
+from dataclasses import dataclass
 
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.errors import InputError
@@ -17,13 +17,27 @@ _RATING = re.compile(
 _EXAMPLE_MAP = "--label-map 0=negative,1=neutral,2=positive"
 
 
-def read_labels(cells: pl.Series, name: str, options: CorpusOptions) -> tuple[pl.Series, str]:
-    """Each cell's label as Int8, and how they were read, in words."""
+@dataclass
+class Seen:
+    """One distinct cell of a column."""
+
+    first_row: int
+    count: int = 0
+
+
+def read_labels(
+    column: str, cells: dict[str, Seen], name: str, options: CorpusOptions
+) -> tuple[dict[str, int | None], str]:
+    """Each cell's label, and how they were read, in words."""
+
+    def place(cell: str) -> str:
+        return f"{name}, data row {cells[cell].first_row}: {listing([cell])!r} in column {column!r}"
+
     mapped = _parse_map(options.label_map) if options.label_map else {}
     labels: dict[str, int | None] = {}
     ratings: dict[str, float] = {}
     ways = set()
-    for cell in cells.drop_nulls().unique(maintain_order=True):
+    for cell in cells:
         value, rating = _identity(cell), _RATING.fullmatch(cell.strip().replace("−", "-"))
         if value in mapped:
             labels[cell] = mapped[value]
@@ -42,28 +56,22 @@ def read_labels(cells: pl.Series, name: str, options: CorpusOptions) -> tuple[pl
             ratings[cell] = float(cell.count(stars[1][0]))
         else:
             raise InputError(
-                f"{_place(name, cells, cell)} is not a label or a rating. Say what it means with "
+                f"{place(cell)} is not a label or a rating. Say what it means with "
                 f"--label-map '{listing([cell])}=positive' (or neutral, negative, none), "
                 "or give another --label-column, or --label-column none."
             )
     if ratings:
-        values = cells.replace_strict(ratings, default=None, return_dtype=pl.Float64).drop_nulls()
-        low, high = _parse_scale(options.rating_scale) if options.rating_scale else _find_scale(values, name)
+        counts: Counter[float] = Counter()
+        for cell, number in ratings.items():
+            counts[number] += cells[cell].count
+        scale = options.rating_scale
+        low, high = _parse_scale(scale) if scale else _find_scale(counts, column, name)
         for cell, number in ratings.items():
             if not low <= number <= high:
-                raise InputError(
-                    f"{_place(name, cells, cell)} is outside {low:g}-{high:g}. Check --rating-scale."
-                )
+                raise InputError(f"{place(cell)} is outside {low:g}-{high:g}. Check --rating-scale.")
             labels[cell] = _rate(number, low, high)
         ways.add(_describe(low, high))
-    how = f"{cells.name!r} {' and '.join(sorted(ways)) or 'is empty'}"
-    return cells.replace_strict(labels, default=None, return_dtype=pl.Int8).cast(pl.Int8), how
-
-
-def _place(name: str, cells: pl.Series, cell: str) -> str:
-    return (
-        f"{name}, data row {(cells == cell).arg_true()[0] + 1}: {listing([cell])!r} in column {cells.name!r}"
-    )
+    return labels, f"{column!r} {' and '.join(sorted(ways)) or 'is empty'}"
 
 
 def _number(text: str) -> float:
@@ -94,11 +102,11 @@ def _describe(low: float, high: float) -> str:
     return f"as ratings out of {high:g} (negative up to {bottom:.3g}, positive from {top:.3g})"
 
 
-def _find_scale(values: pl.Series, name: str) -> tuple[float, float]:
+def _find_scale(counts: Counter[float], column: str, name: str) -> tuple[float, float]:
     """The usual scale that the ratings fill, if there is just one."""
-    seen = values.unique().sort().to_list()
+    seen = sorted(counts)
     low, high = seen[0], seen[-1]
-    rated = plain(values.name) in RATING_NAMES
+    rated = plain(column) in RATING_NAMES
     if high <= 1 and -1 <= low < 0:
         return -1, 1
     if set(seen) <= {0, 1} and (len(seen) == 2 or not rated):
@@ -106,11 +114,12 @@ def _find_scale(values: pl.Series, name: str) -> tuple[float, float]:
     for below, top in ((0, 5), (5, 10), (10, 100)):
         reaches = high > 0.8 * top or (rated and high > 0.6 * top and (low > 0 or top > 5))
         # A few slips, such as 55 for 5, must not move the whole column to a longer scale.
-        if low >= 0 and high <= top and reaches and (values > below).sum() > len(values) / 20:
+        above = sum(count for value, count in counts.items() if value > below)
+        if low >= 0 and high <= top and reaches and above > counts.total() / 20:
             return 0, top
     shown = listing([f"{value:g}" for value in seen]) if len(seen) <= 12 else f"{low:g} to {high:g}"
     raise InputError(
-        f"{name}: cannot tell what the numbers in column {values.name!r} mean ({shown}). "
+        f"{name}: cannot tell what the numbers in column {column!r} mean ({shown}). "
         f"Give {_EXAMPLE_MAP} or the like, or --rating-scale LOW-HIGH, or --label-column none."
     )
 

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 import polars as pl
 
 from lexibuild.errors import InputError
-from lexibuild.tables.sources import Source, load, parse_xml, to_utf8
+from lexibuild.tables.decoding import decoded
+from lexibuild.tables.sources import Source, load, parse_xml
 
 _OPINION = pl.Struct({"target": pl.String, "start": pl.Int32, "end": pl.Int32, "label": pl.Int8})
 _SCHEMA = pl.Schema({"review": pl.String(), "text": pl.String(), "opinions": pl.List(_OPINION)})
@@ -21,8 +22,7 @@ def read_semeval(path: Path, lang: str | None = None) -> pl.DataFrame:
     A `conflict` is two opinions, one of each sign. In the 2014 schema each sentence is its own review,
     and its opinions are its aspect terms and its aspect categories; the categories have no target.
     """
-    source = load(path)
-    return parse_semeval(Source(source.path, to_utf8(source, lang)))
+    return parse_semeval(decoded(load(path), lang))
 
 
 def is_xml(source: Source) -> bool:

@@ -9,8 +9,9 @@ import polars as pl
 
 from lexibuild.errors import InputError
 from lexibuild.tables.columns import find_column, listing, to_numbers
+from lexibuild.tables.decoding import decoded
 from lexibuild.tables.reading import parse_table, read_table
-from lexibuild.tables.sources import Source, load, to_utf8
+from lexibuild.tables.sources import Source, load
 
 _SST_TRAIN = 8544  # trees; the pinned file has the dev set appended
 _SENTENCE = re.compile(r"^# text = (.*)$", re.MULTILINE)
@@ -63,14 +64,14 @@ def _relabel(table: pl.DataFrame, labels: dict[str, str]) -> pl.DataFrame:
 def _zomato(path: Path) -> pl.DataFrame:
     # Its emoji were garbled upstream into bytes of no encoding.
     source = Source(path, path.read_bytes().decode(errors="ignore").encode())
-    table = _columns(parse_table(Source(path, to_utf8(source))), path, text="review", rating="rating")
+    table = _columns(parse_table(decoded(source)), path, text="review", rating="rating")
     return table.with_columns(to_numbers(table["rating"]))
 
 
 def _lines(path: Path) -> pl.DataFrame:
     """One review a line, in a file that is named for their label."""
     label = "positive" if path.name.startswith("Positive") or path.suffix == ".1" else "negative"
-    return pl.DataFrame({"text": to_utf8(load(path)).decode().split("\n"), "label": label})
+    return pl.DataFrame({"text": decoded(load(path)).data.decode().split("\n"), "label": label})
 
 
 def _reviews(read: Callable[[Path], pl.DataFrame], paths: Sequence[Path], _: Path) -> bytes:

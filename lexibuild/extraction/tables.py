@@ -6,7 +6,8 @@ import polars as pl
 
 from lexibuild.errors import InputError
 from lexibuild.extraction.candidates import COUNT_COLUMNS, FORM_COLUMNS, RATING_COLUMNS, SENTENCE_COLUMNS
-from lexibuild.tables.columns import find_column, numbers, require
+from lexibuild.extraction.patterns import MAX_WORDS
+from lexibuild.tables.columns import WORD_NAMES, named, numbers, require
 from lexibuild.tables.reading import read_table
 from lexibuild.text.language import language_code
 
@@ -25,7 +26,7 @@ _OPTIONAL = ("lang", "pattern", "tags", "variants", "example", "composition", "s
 
 def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> tuple[pl.DataFrame, str]:
     """Any of our tables of phrases, with its numbers as numbers; and its language."""
-    table = require(read_table(path, lang=lang), path, ["phrase", *needs], optional=_OPTIONAL)
+    table = require(_read(path, lang), path, ["phrase", *needs], optional=_OPTIONAL)
     for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
         values = numbers(table, name, path)
         table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)
@@ -42,8 +43,18 @@ def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> t
 
 def read_phrase_list(path: Path, lang: str) -> pl.Series:
     """A table's `phrase` column, or a file with one phrase a line."""
-    table = read_table(path, lang=lang)
-    if table.width == 1 and find_column(table, "phrase") is None:
-        header = [] if table.columns == ["1"] else table.columns
-        return pl.concat([pl.Series(header, dtype=pl.String), table.to_series()]).drop_nulls()
-    return require(table, path, ["phrase"])["phrase"].drop_nulls()
+    return require(_read(path, lang), path, ["phrase"])["phrase"].drop_nulls()
+
+
+def _read(path: Path, lang: str | None) -> pl.DataFrame:
+    """A bare list is a table whose one column is `phrase`."""
+    table = read_table(path, lang=lang, list_of="phrase")
+    if table.width > 1 or not named(table, WORD_NAMES):
+        return table
+    # `hits` would send them to a web service.
+    if 2 * (table.to_series().str.count_matches(r"\S+") > MAX_WORDS).sum() > len(table):
+        raise InputError(
+            f"{path}: most lines have over {MAX_WORDS} words, so they are reviews and not phrases. "
+            "Give this file to `lexibuild extract` or `lexibuild score`."
+        )
+    return table.rename({table.columns[0]: "phrase"})

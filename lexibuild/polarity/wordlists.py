@@ -12,7 +12,8 @@ from lexibuild.errors import InputError
 from lexibuild.polarity.scale import refuse_one_sided, unit_scale
 from lexibuild.tables import columns
 from lexibuild.tables.columns import LABEL_WORDS, find_column, listing, named, numbers, plain, to_numbers
-from lexibuild.tables.reading import decoded, parse_table, without_empty_rows
+from lexibuild.tables.decoding import decoded
+from lexibuild.tables.reading import parse_table
 from lexibuild.tables.sources import Source, display_name, folder_files, load, parse_xml, zip_members
 from lexibuild.text.keys import lower
 
@@ -65,7 +66,7 @@ def _entries(source: Source) -> pl.DataFrame:
         lines = [line for line in source.data.decode().split("\n") if not line.startswith((";", "#"))]
         entries = pl.DataFrame({"word": lines, "score": float(sign)}, _SCHEMA)
     else:
-        entries = _table(without_empty_rows(parse_table(source)), source)
+        entries = _table(parse_table(source), source)
     return entries.select("word", unit_scale(entries["score"], str(source)))
 
 

@@ -14,8 +14,9 @@ from lexibuild.extraction.tables import read_phrases
 from lexibuild.lexicon.lexicon import LEXICON, WORDS_FILE, read_entries
 from lexibuild.report import groups
 from lexibuild.report.subjects import Topic, describe_entries, top_topics
+from lexibuild.tables.columns import numbers, require
 from lexibuild.tables.files import MARKER
-from lexibuild.tables.reading import numbers, read_table, require
+from lexibuild.tables.reading import read_table
 
 RUN_FORMAT = 1
 CANDIDATES, CLASSIFIED = "candidates.tsv", "classified.tsv"

@@ -8,7 +8,7 @@ import polars as pl
 from lexibuild.corpus.cleaning import clean
 from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.corpus.options import CorpusOptions
-from lexibuild.corpus.reading import read_rows
+from lexibuild.corpus.rows import read_rows
 from lexibuild.reviews.model import ReviewModel
 
 log = logging.getLogger(__name__)

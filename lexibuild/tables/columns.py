@@ -10,11 +10,23 @@ import polars as pl
 from lexibuild.errors import InputError
 from lexibuild.tables.sources import display_name
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
 
 def plain(name: str) -> str:
     """A header or label without case, accents or spacing: `gorusmetni` for `Görüş_Metni `."""
     # No name is long, and normalising a whole review can be slow.
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name[:200]).lower().replace("ı", "i"))
+
+
+def column_name(name: str) -> str:
+    """Polars takes `*` and `^...$` for patterns, so such a name is put in brackets."""
+    return f"({name})" if re.fullmatch(r"\*|\^.*\$", name, re.DOTALL) else name
+
+
+def valid_text(text: str) -> str:
+    """An emoji cut in half leaves a lone surrogate, which UTF-8 cannot hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _names(names: str) -> frozenset[str]:

@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lexibuild.errors import InputError
 from lexibuild.tables.columns import HEADER_NAMES, LABEL_WORDS, NUMBER, plain
+from lexibuild.tables.formulas import unescape
+from lexibuild.tables.sources import Source
 
 MAX_COLUMNS = 16_384
 MAX_CELLS = 50_000_000
@@ -63,12 +67,16 @@ def _has_number(cells: Row) -> bool:
     return any(re.fullmatch(NUMBER, cell) for cell in cells)
 
 
+def _sample(data: bytes) -> str:
+    return data[:_SAMPLE_BYTES].decode(errors="ignore")
+
+
 def sniff(data: bytes) -> tuple[str, Layout]:
     """The separator that gives a familiar header or, failing that, rows of one width."""
-    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    sample = _sample(data)
     ranked = []
     for separator in ("\t", ";", ",", "|", _ONE_COLUMN):
-        rows = [row for row, _ in islice(_rows(sample, separator), SAMPLE_ROWS)]
+        rows = [row for row, _ in islice(_rows(sample, separator, _quotes_all(sample)), SAMPLE_ROWS)]
         layout = find_layout(rows)
         if layout.known > 1 and not layout.title_rows:
             return separator, layout
@@ -82,7 +90,7 @@ def sniff(data: bytes) -> tuple[str, Layout]:
     return max(ranked, key=lambda choice: choice[0])[1:]
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
+def _rows(text: str, separator: str, quotes_all: bool) -> Iterator[tuple[Row, int]]:
     """Each row and its end. Unlike in the csv module, a quote that does not enclose a cell is text."""
     stop = re.escape(separator) + r"\n"
     # A space may follow a separator, as in `1, "good, cheap"`.
@@ -90,12 +98,12 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
     cell, bare = (
         re.compile(rf"(?:{kind})(?P<end>[{stop}]|\Z)") for kind in (f"{quoted}|{unquoted}", unquoted)
     )
-    place = 0
+    place, may_stray = 0, separator == "\t" and not quotes_all
     row: Row = []
     while place < len(text) or row:
         found = cell.match(text, place)
         assert found
-        if found["quoted"] is not None and not (separator == "\t" and _spans_rows(text, found)):
+        if found["quoted"] is not None and not (may_stray and _spans_rows(text, found)):
             row.append(found["quoted"].replace('""', '"'))
         else:
             found = found if found["quoted"] is None else bare.match(text, place)
@@ -107,23 +115,51 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
             row = []
 
 
+def _quotes_all(text: str) -> bool:
+    """Whether a TSV's first cell is in quotes, which says that no later quote is a stray one."""
+    return text.startswith('"') and not next(_rows(text, "\t", False))[0][0].startswith('"')
+
+
 def _spans_rows(text: str, quoted: re.Match[str]) -> bool:
     """Whether two stray quotes in a TSV only look like one cell: every line they touch is a whole row."""
-    quotes_all = text.startswith('"') and quoted.start() > 0
-    if quotes_all or "\n" not in quoted["quoted"] or "\t" not in quoted["quoted"]:
+    if "\n" not in quoted["quoted"] or "\t" not in quoted["quoted"]:
         return False
     end = text.find("\n", quoted.end("quoted"))
     lines = text[text.rfind("\n", 0, quoted.start()) + 1 : end if end >= 0 else None].split("\n")
     return len({line.count("\t") for line in lines if line}) == 1
 
 
+def _quotes(data: bytes) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
+    """The bytes, and [quote] its place."""
+    array = np.frombuffer(data, np.uint8)
+    blocks = range(0, len(array) + 1, _BLOCK)  # small enough for the processor's cache
+    return array, np.concatenate([np.flatnonzero(array[n : n + _BLOCK] == ord('"')) + n for n in blocks])
+
+
+def _last_row_end(separator: str, data: bytes) -> int:
+    """After the last line feed that lies in no quoted cell, whatever follows. `data` begins with a row.
+
+    Quotes inside a cell are doubled. So the runs of an odd number of quotes on either side of a quoted line
+    feed are those that open and close its cell, and stand beside a separator.
+    """
+    array, quotes = _quotes(data)
+    # [run] its first quote and its last
+    first, last = quotes[np.diff(quotes, prepend=-2) > 1], quotes[np.diff(quotes, append=len(data) + 1) > 1]
+    odd = (last - first) % 2 == 0
+    first, last, edges = first[odd], last[odd], list(f"{separator}\n ".encode())
+    opens = np.isin(array[first - 1], edges) | (first == 0)
+    closes = np.isin(array.take(last + 1, mode="clip"), edges) | (last + 1 == len(data))
+    # [run + 1] the stretch before it
+    starts, ends = np.append(0, last), np.append(first, len(data))
+    for stretch in np.flatnonzero(~(np.append(False, opens) & np.append(closes, True)))[::-1]:
+        if end := data.rfind(b"\n", starts[stretch], ends[stretch]) + 1:
+            return end
+    return 0
+
+
 def _quotes_are_standard(data: bytes, separator: str) -> bool:
     """Whether every quote opens a cell, closes one or is doubled. Polars misreads any other."""
-    if b'"' not in data:
-        return True
-    array = np.frombuffer(data, np.uint8)
-    blocks = range(0, len(array), _BLOCK)  # small enough for the processor's cache
-    quotes = np.concatenate([np.flatnonzero(array[n : n + _BLOCK] == ord('"')) + n for n in blocks])
+    array, quotes = _quotes(data)
     if len(quotes) % 2:
         return False
     opening, closing = quotes[::2], quotes[1::2]
@@ -140,37 +176,51 @@ def check_size(name: str, rows: int, columns: int, size: int) -> None:
         )
 
 
-def read_cells(name: str, data: bytes) -> tuple[pl.DataFrame, Layout]:
-    """Every row from the header on, as strings."""
-    separator, layout = sniff(data)
-    first_line = 1
-    if layout.title_rows:
-        sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
-        title = sample[: list(islice(_rows(sample, separator), layout.title_rows))[-1][1]]
-        data, first_line = data[len(title.encode()) :], title.count("\n") + 1
-    if layout.width > 100:  # counting lines takes time
-        check_size(name, data.count(b"\n"), layout.width, len(data))
-    cells = _read_standard(data, separator)
-    if cells is not None:
-        return cells, layout
+def read_cells(source: Source) -> tuple[Layout, Iterator[pl.DataFrame]]:
+    """Every row from the header on, as strings, in pieces."""
+    separator, layout = sniff(source.data)
+    sample = _sample(source.data)
+    titles = islice(_rows(sample, separator, _quotes_all(sample)), layout.title_rows)
+    title = sample[: max((end for _, end in titles), default=0)].encode()
+    table = replace(source, data=source.data[len(title) :])
+    return layout, _pieces(table, separator, layout.width, title.count(b"\n"))
 
-    text, rows, start = data.decode(), [], 0
-    for row, end in _rows(text, separator):
-        if any(cell.strip() for cell in row[layout.width :]):
+
+def _pieces(source: Source, separator: str, width: int, lines: int) -> Iterator[pl.DataFrame]:
+    """`lines` are those above the source."""
+    size, quotes_all = 0, _quotes_all(_sample(source.data))
+    # Polars takes the width from the first line, and would pass over empty ones there.
+    ruler = (separator.join("x" * width) + "\n").encode()
+    for data in source.blocks(partial(_last_row_end, separator)):
+        above, lines, size = lines, lines + data.count(b"\n"), size + len(data)
+        check_size(str(source), lines, width, size)
+        data = ruler + data
+        cells = _read_standard(data, separator)
+        if cells is None:
+            cells = _read_any(data.decode(), separator, quotes_all, str(source), above)
+        yield pl.DataFrame({str(n): unescape(column) for n, column in enumerate(cells.slice(1))})
+
+
+def _read_any(text: str, separator: str, quotes_all: bool, name: str, first_line: int) -> pl.DataFrame:
+    found = _rows(text, separator, quotes_all)
+    first, start = next(found)
+    rows: list[Sequence[str | None]] = [first]
+    width = len(first)
+    for row, end in found:
+        if any(cell.strip() for cell in row[width:]):
             line = first_line + text.count("\n", 0, start)
             raise InputError(
-                f"{name}, line {line}: {len(row)} cells, but the table has {layout.width} columns. "
+                f"{name}, line {line}: {len(row)} cells, but the table has {width} columns. "
                 f'Put "quotes" around a cell that holds {separator!r}, and double any quote inside it.'
             )
-        rows.append([cell or None for cell in row[: layout.width]] + [None] * (layout.width - len(row)))
+        rows.append([cell or None for cell in row[:width]] + [None] * (width - len(row)))
         start = end
-    return pl.DataFrame(rows, {str(n): pl.String for n in range(layout.width)}, orient="row"), layout
+    return pl.DataFrame(rows, {str(n): pl.String for n in range(width)}, orient="row")
 
 
 def _read_standard(data: bytes, separator: str) -> pl.DataFrame | None:
-    """The fast path, for files that follow RFC 4180."""
-    # A first line that outruns the sample has not had its width checked.
-    if b"\n" not in data[:_SAMPLE_BYTES] or not _quotes_are_standard(data, separator):
+    """The fast path, for rows that follow RFC 4180."""
+    if not _quotes_are_standard(data, separator):
         return None
     try:
         cells = pl.read_csv(data, separator=separator, has_header=False, infer_schema=False, null_values="")

@@ -1,39 +1,44 @@
-"""The bytes of an input: files, standard input, archives and encodings."""
+"""The bytes of an input: files, standard input and archives."""
 
 import gzip
 import io
-import logging
 import os
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element, ParseError
 
-import polars as pl
-
 from lexibuild.errors import InputError
-from lexibuild.text.language import load_language
-
-log = logging.getLogger(__name__)
 
 # An archive may expand to the larger of these two. Text packs about 4 to 1, a workbook 15 to 1.
 MAX_EXPANDED_BYTES = 200_000_000
 MAX_EXPANSION = 100
 
-_BOM = "\ufeff".encode()
+_FIRST_BYTES = 1 << 19  # enough to tell the kind of file, and its layout
+_BLOCK_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
 class Source:
-    """One input in memory. An archive's member has the path `archive.zip/member`."""
+    """One input. An archive's member has the path `archive.zip/member`."""
 
     path: Path
-    data: bytes
+    data: bytes  # all of it, or its first lines
+    rest: Iterator[bytes] | None = None  # the other lines, in blocks that can be read once
+
+    def blocks(self, last_end: Callable[[bytes], int] | None = None) -> Iterator[bytes]:
+        """They end at the end of a line, or where `last_end` finds that of a record (0 for none)."""
+        blocks = chain([self.data], self.rest or ())
+        return _recut(blocks, last_end) if last_end and self.rest else blocks
+
+    def whole(self) -> "Source":
+        return Source(self.path, b"".join(self.blocks()))
 
     def __str__(self) -> str:
         return display_name(self.path)
@@ -65,21 +70,55 @@ def ending(path: Path) -> str:
 
 
 def load(path: Path) -> Source:
-    """A file or `-`, unpacked if it is gzipped."""
+    """A file or `-`, whole, and unpacked if it is gzipped."""
+    return open_source(path).whole()
+
+
+def open_source(path: Path) -> Source:
+    """The same, but only the beginning of a large text is read as yet."""
     path = Path(path)
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Give a file.")
+    blocks = _recut(_read(path), lambda data: data.rfind(b"\n") + 1)
+    first, second = next(blocks), next(blocks, None)
+    source = Source(path, first, None if second is None else chain([second], blocks))
+    return source.whole() if source.is_zip else source
+
+
+def _read(path: Path) -> Iterator[bytes]:
     try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            first = file.read(_FIRST_BYTES)
+            if first.startswith(b"\x1f\x8b"):
+                yield from _gunzip(path, first + file.read())
+            else:
+                yield first
+                yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    if not data.startswith(b"\x1f\x8b"):
-        return Source(path, data)
-    unpacked = io.BytesIO()
-    with _unpacking(path), gzip.open(io.BytesIO(data)) as stream:
-        while unpacked.write(stream.read(1 << 24)):
-            _check_expansion(path, len(data), unpacked.tell())
-    return Source(path, unpacked.getvalue())
+
+
+def _gunzip(path: Path, packed: bytes) -> Iterator[bytes]:
+    with _unpacking(path), gzip.open(io.BytesIO(packed)) as stream:
+        while block := stream.read(max(_BLOCK_BYTES, _FIRST_BYTES - stream.tell())):
+            _check_expansion(path, len(packed), stream.tell())
+            yield block
+
+
+def _recut(blocks: Iterable[bytes], last_end: Callable[[bytes], int]) -> Iterator[bytes]:
+    """The same bytes in one block or more, each cut at its `last_end`."""
+    held: list[bytes] = []
+    size, least = 0, 1
+    for block in blocks:
+        if size >= least:
+            data = b"".join(held)
+            if end := last_end(data):
+                yield data[:end]
+            # Where there is no end, waiting for twice as much keeps the time linear.
+            held, size, least = [data[end:]], size - end, 1 if end else 2 * size
+        held.append(block)
+        size += len(block)
+    yield b"".join(held)
 
 
 def zip_members(source: Source) -> Iterator[Source]:
@@ -121,73 +160,6 @@ def _check_expansion(path: Path, packed: int, expanded: int) -> None:
             f"{display_name(path)}: expands to over {MAX_EXPANDED_BYTES // 10**6} MB and over "
             f"{MAX_EXPANSION} times its size, which is the limit. If you trust it, unpack it yourself."
         )
-
-
-def to_utf8(source: Source, lang: str | None = None, encoding: str | None = None) -> bytes:
-    """The text as UTF-8 with no BOM and LF line ends. It stays bytes because Polars parses bytes."""
-    data = source.data
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"PAR1")):  # zip, xls, PDF, Parquet
-        raise _not_text(source)
-    if encoding or _is_wide(data) or not _is_utf8(data):
-        data = _decode(source, lang, encoding).encode(errors="replace")
-    if _is_wide(data):
-        raise _not_text(source)
-    if b"\r" in data:
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.removeprefix(_BOM).replace(b"\0", b" ")
-
-
-def _not_text(source: Source) -> InputError:
-    return InputError(
-        f"{source}: cannot read this kind of file. Save it as TXT, CSV, TSV, JSON Lines or xlsx."
-    )
-
-
-def _is_wide(data: bytes) -> bool:
-    """UTF-16 has a BOM or many zero bytes; a stray one is no sign of it."""
-    start = data[:4096]
-    return start.startswith((b"\xff\xfe", b"\xfe\xff")) or start.count(0) > len(start) / 10
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Several times as fast as decoding."""
-    try:
-        pl.Series([data]).cast(pl.String)
-    except pl.exceptions.ComputeError:
-        return False
-    return True
-
-
-def _decode(source: Source, lang: str | None, encoding: str | None) -> str:
-    if encoding:
-        try:
-            return source.data.decode(encoding)
-        except LookupError:
-            raise InputError(f"--encoding {encoding}: no such encoding. Try utf-8 or cp1254.") from None
-        except UnicodeError as error:
-            line = source.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise InputError(f"{source}, line {line}: not {encoding}. Give another --encoding.") from None
-
-    # Read as a code page, UTF-8 with a few damaged bytes would have every accented letter garbled.
-    text = source.data.decode(errors="replace")
-    damaged = text.count("\ufffd")
-    if 0 < damaged < len(source.data) - len(text) - damaged and not _is_wide(source.data):
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        log.warning(
-            "%s: %d characters are not UTF-8 and read as \ufffd, first on line %d.", source, damaged, line
-        )
-        return text
-
-    from charset_normalizer import from_bytes
-
-    pages = load_language(lang or "tr").setting("code page")
-    candidates = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if _is_wide(source.data) else list(pages)
-    best = from_bytes(source.data, cp_isolation=candidates, threshold=10, preemptive_behaviour=False).best()
-    if best is None:
-        raise InputError(
-            f"{source}: not text in UTF-8, UTF-16 or {', '.join(pages)}. Save it as UTF-8 or give --encoding."
-        )
-    return str(best)
 
 
 def parse_xml(name: str, utf8: bytes) -> Element:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 
 
-def read_cells(source: Source) -> tuple[pl.DataFrame, Layout]:
+def read_cells(source: Source) -> tuple[Layout, Iterator[pl.DataFrame]]:
     """Every row from the header on, as strings, of the first sheet with the most familiar header."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -31,14 +32,14 @@ def read_cells(source: Source) -> tuple[pl.DataFrame, Layout]:
         raise InputError(f"{source}: cannot read this workbook ({error}). Save it again as xlsx.") from None
     tables = {name: [[_text(cell) for cell in row] for row in rows] for name, rows in sheets.items() if rows}
     if not tables:
-        return pl.DataFrame(), Layout(0, False, [])
+        raise InputError(f"{source}: the workbook is empty. Check that this is the right file.")
     layouts = {name: find_layout(rows[:SAMPLE_ROWS]) for name, rows in tables.items()}
     name = max(layouts, key=lambda name: layouts[name].known)
     if len(tables) > 1:
         log.warning("%s: read only the sheet %r, of %d.", source, name, len(tables))
     columns = zip(*tables[name][layouts[name].title_rows :], strict=True)
     cells = [pl.Series(str(n), column, pl.String).replace("", None) for n, column in enumerate(columns)]
-    return pl.DataFrame(cells), layouts[name]
+    return layouts[name], iter([pl.DataFrame(cells)])
 
 
 def _text(cell: object) -> str:

@@ -12,7 +12,8 @@ from polars.testing import assert_frame_equal
 
 from lexibuild import cluster
 from lexibuild.corpus import formats
-from lexibuild.corpus.reading import CorpusOptions, read_corpus
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import read_corpus
 from lexibuild.errors import InputError
 from lexibuild.extraction.extract import extract
 from lexibuild.extraction.options import ExtractOptions
@@ -85,7 +86,7 @@ def assert_same(ours, theirs):
 @pytest.mark.parametrize("chunk_bytes", [8_000_000, 16_000])
 def test_workers_read_their_shards_in_place_and_drop_copies(scheduler, shards, chunk_bytes, monkeypatch):
     local = tables(shards, jobs=1)
-    monkeypatch.setattr(formats, "load", None)  # this process must read none of them
+    monkeypatch.setattr(formats, "open_source", None)  # this process must read none of them
     remote = tables(shards, scheduler=scheduler, chunk_bytes=chunk_bytes)
     assert remote[0].duplicated == 70
     assert_same(remote, local)

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from lexibuild import workers
 from lexibuild.corpus import reading
-from lexibuild.corpus.reading import CorpusOptions, corpus_from, read_corpus
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import corpus_from, read_corpus
 from lexibuild.errors import InputError
 from lexibuild.extraction.options import ExtractOptions
 

@@ -18,6 +18,9 @@ def cleaned(text):
         ("don&amp;#39;t&lt;br&gt;", "don't\n"),
         ("gu\u0308zel I\u0307yi\xa0oda", "güzel İyi oda"),
         ("<3 AT&T &notes; a<b and c>d <spoiler>", "<3 AT&T &notes; a<b and c>d <spoiler>"),
+        ("iyi<script type='x'>if (a<b) bad()\n</script >oda<STYLE>p {}</STYLE>", "iyi oda "),
+        ("i<!-- <b>bad</b> -- x -->yi&lt;!--[if mso]&gt;bad--&gt;", "iyi"),
+        ("the <script> was bad <!-- so", "the <script> was bad <!-- so"),
         (None, None),
     ],
 )
@@ -37,6 +40,8 @@ PIECES = [
     "\u0327",
     "<br>",
     "<i>",
+    "<!--x-->",
+    "<style>x</style>",
     "&amp;",
     "&#776;",
     "<",

@@ -77,7 +77,10 @@ def test_a_fault_is_named_with_its_line(tmp_path, text, message):
 
 @pytest.mark.parametrize(
     ("name", "data", "message"),
-    [("a.conllu", TURKISH.encode("cp1254"), "UTF-8"), ("a.gz", gzip.compress(TURKISH.encode())[:-9], "gzip")],
+    [
+        ("a.conllu", TURKISH.encode() + b"\xfd", "UTF-8"),
+        ("a.gz", gzip.compress(TURKISH.encode())[:-9], "unpack"),
+    ],
     ids=["code page", "cut short"],
 )
 def test_unreadable_bytes_are_refused(tmp_path, name, data, message):

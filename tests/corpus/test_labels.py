@@ -1,13 +1,15 @@
 import polars as pl
 import pytest
 
-from lexibuild.corpus.labels import read_labels
 from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import corpus_from
 from lexibuild.errors import InputError
 
 
 def labels(cells, column="rating", **options):
-    return read_labels(pl.Series(column, cells.split("|")), "a.csv", CorpusOptions(**options))[0].to_list()
+    table = pl.DataFrame({column: cells.split("|")}).with_row_index("text")
+    table = table.with_columns(pl.col("text").cast(pl.String).str.zfill(3))
+    return corpus_from(table, "tr", CorpusOptions(**options)).reviews["label"].to_list()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexibuild.corpus.reading import CorpusOptions, corpus_from, read_corpus, read_labelled, read_rows
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import corpus_from, read_corpus
+from lexibuild.corpus.rows import read_labelled, read_rows
 from lexibuild.errors import InputError
 
 CONLLU = "".join("\t".join([n, word, "_", tag, *"______"]) + "\n" for n, word, tag in [

@@ -1,6 +1,6 @@
 import pytest
 
-from lexibuild.corpus.reading import read_labelled
+from lexibuild.corpus.rows import read_labelled
 from lexibuild.corpus.semeval import read_semeval
 from lexibuild.errors import InputError
 

@@ -13,7 +13,10 @@ from hypothesis import strategies as st
 
 from lexibuild.errors import InputError
 from lexibuild.tables import sources
-from lexibuild.tables.reading import numbers, read_table, require
+from lexibuild.tables.columns import numbers, require
+from lexibuild.tables.decoding import decoded
+from lexibuild.tables.reading import read_table
+from lexibuild.tables.sources import Source
 
 CLEAN = "phrase\tscore\nışık çok şık\t1\nİyi değil\t2\nnone\tNA\n"
 ROWS = [("ışık çok şık", "1"), ("İyi değil", "2"), ("none", "NA")]
@@ -68,9 +71,28 @@ def test_the_language_picks_the_code_page_and_an_encoding_overrides_it(read):
     assert read("text\nда\n".encode("cp1251"), encoding="cp1251").item() == "да"
 
 
-def test_one_damaged_byte_garbles_only_itself_and_is_reported(read, caplog):
-    assert read("text\nçok güzel\nşık ".encode() + b"\xfd\n")["text"].to_list() == ["çok güzel", "şık \ufffd"]
-    assert "line 3" in caplog.text
+def test_one_damaged_byte_is_named_and_does_not_garble_the_rest(read):
+    with pytest.raises(InputError, match="line 3: not UTF-8"):
+        read("text\nçok güzel\nşık ".encode() + b"\xfd\n")
+
+
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cf", "Zs", "Zl", "Zp", "P"]), min_size=1))
+def test_valid_utf8_is_never_taken_for_a_code_page(text):
+    assert decoded(Source(Path("a"), text.encode())).data == text.encode()
+
+
+@pytest.mark.parametrize(
+    "below", ["Toplam;3,5", "TOTAL:;", "Average;3,5", "Ortalama;3,67", ";\nGenel Toplam;7\nOrtalama;4\n;"]
+)
+def test_totals_below_a_table_are_left_out_with_a_note(read, below, caplog):
+    caplog.set_level("INFO")
+    assert read(f"Yorum;Puan\niyi;5\nkötü;2\n{below}\n").rows() == [("iyi", "5"), ("kötü", "2")]
+    assert "left out the totals" in caplog.text
+
+
+@pytest.mark.parametrize("last", ["Average;3", "total;7", "Total rubbish;1", "Total;neutral"])
+def test_a_last_row_that_only_looks_like_totals_stays(read, last):
+    assert read(f"text;score\ngood;5\nbad;2\n{last}\n").row(2) == tuple(last.split(";"))
 
 
 @pytest.mark.parametrize(
