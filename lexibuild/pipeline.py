@@ -26,7 +26,8 @@ from lexibuild.extraction.options import ExtractOptions
 from lexibuild.hits.lookup import Hits, add_hits
 from lexibuild.hits.options import HitsOptions
 from lexibuild.hits.refit import with_hits
-from lexibuild.labelling.annotations import apply_annotations, read_annotations
+from lexibuild.labelling.annotations import read_annotations
+from lexibuild.labelling.corrections import apply_annotations
 from lexibuild.lexicon.entries import learned_words, select_entries
 from lexibuild.lexicon.lexicon import WORDS_FILE, stack
 from lexibuild.progress import track

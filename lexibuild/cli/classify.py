@@ -45,7 +45,8 @@ def classify(
     from lexibuild.extraction.tables import read_phrases
     from lexibuild.hits.reference import read_reference
     from lexibuild.hits.refit import with_hits
-    from lexibuild.labelling.annotations import apply_annotations, read_annotations
+    from lexibuild.labelling.annotations import read_annotations
+    from lexibuild.labelling.corrections import apply_annotations
     from lexibuild.tables.files import refuse_overwrite
     from lexibuild.tables.writing import write_table
     from lexibuild.text.keys import key

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from lexibuild.cascade.model import LABELS
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.errors import InputError
 from lexibuild.extraction.tables import read_phrases
+from lexibuild.labelling.annotations import read_labels
 from lexibuild.lexicon.entries import COLUMNS, select_entries
 from lexibuild.lexicon.lexicon import entries_of, is_classified, shipped_phrases
-from lexibuild.tables.columns import LABEL_WORDS, listing, numbers, plain, require
+from lexibuild.tables.columns import numbers, plain, require
 from lexibuild.tables.reading import header_names, read_table
 from lexibuild.tables.sources import display_name
 from lexibuild.text.language import language_code
@@ -40,18 +41,9 @@ def load_entries(
 
 
 def _with_our_labels(table: pl.DataFrame, name: str) -> pl.DataFrame:
-    """An edited label may be any label word. A mistyped one must not pass for "not polar"."""
+    """A classified table that may have been edited."""
     table = require(table, name, ["label", "score"])
-    spellings = {word: ("neutral", "positive", "negative")[sign] for word, sign in LABEL_WORDS.items()}
-    spellings |= {label: label for label in LABELS}
-    labels = {cell: spellings.get(plain(cell)) for cell in table["label"].drop_nulls().unique()}
-    known = table["label"].replace_strict(labels, default=None, return_dtype=pl.String)
-    if len(rows := (known.is_null() & table["label"].is_not_null()).arg_true()):
-        raise InputError(
-            f"{name}, data row {rows[0] + 1}: {listing([table['label'][rows[0]]])!r} is not a label. "
-            f"Use one of {', '.join(LABELS)}."
-        )
-    scores = numbers(table, "score", name)
+    labels, scores = read_labels(table["label"], name), numbers(table, "score", name)
     # A spreadsheet that expects decimal commas reads 0.8251 as 8251.
     for column in (scores, *table.select(pl.col("^p_(wellformed|subjective|positive)$"))):
         if len(rows := (column.abs() > 1).arg_true()):
@@ -59,7 +51,7 @@ def _with_our_labels(table: pl.DataFrame, name: str) -> pl.DataFrame:
                 f"{name}, data row {rows[0] + 1}: {column[rows[0]]:g} in column {column.name!r} is beyond 1. "
                 "If a spreadsheet lost the decimal points, edit an xlsx file from `classify -o FILE.xlsx`."
             )
-    return table.with_columns(label=known, score=scores).drop_nulls("phrase")
+    return table.with_columns(label=labels, score=scores).drop_nulls("phrase")
 
 
 def shipped_entries(lang: str) -> pl.DataFrame:
@@ -81,6 +73,6 @@ def complete(entries: pl.DataFrame, lang: str, path: Path | str) -> pl.DataFrame
         score,
         numbers(counted, "confidence", path),
         numbers(counted, "frequency", path).round().cast(pl.Int64, strict=False),
-        polarity=score.sign().replace_strict({1.0: "positive", -1.0: "negative"}, default="neutral"),
+        polarity=score.sign().cast(pl.Int8).replace_strict(POLARITY_NAMES, return_dtype=pl.String),
         lang=pl.lit(lang),
     ).select(*COLUMNS, pl.exclude(COLUMNS))

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexibuild.corpus.reading import CorpusOptions, read_corpus
+from lexibuild.corpus.options import CorpusOptions
+from lexibuild.corpus.reading import read_corpus
 from lexibuild.errors import InputError
 from lexibuild.extraction.extract import extract
 from lexibuild.extraction.options import ExtractOptions

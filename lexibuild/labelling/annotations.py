@@ -1,4 +1,4 @@
-"""Files of labelled phrases, and their precedence over the model."""
+"""Files of labelled phrases."""
 
 import logging
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ import polars as pl
 
 from lexibuild.cascade.classify import decide
 from lexibuild.cascade.model import LABELS, STAGES
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.errors import InputError
 from lexibuild.labelling.options import KEYS
-from lexibuild.lexicon import LEAST_ANNOTATED_SCORE
 from lexibuild.tables.columns import LABEL_WORDS, listing, numbers, plain, require
 from lexibuild.tables.reading import read_table
 from lexibuild.tables.sources import display_name
@@ -24,7 +24,7 @@ COLUMNS = ("phrase", "label", "annotator", "lang", "sampling")
 PROBABILITIES = tuple(f"p_{stage}" for stage in STAGES)
 _SCHEMA = dict.fromkeys((*COLUMNS, "key", "file"), pl.String)
 _SPELLINGS = {
-    **{word: ("neutral", "positive", "negative")[sign] for word, sign in LABEL_WORDS.items()},
+    **{word: POLARITY_NAMES[sign] for word, sign in LABEL_WORDS.items()},
     **dict.fromkeys(("malformed", "bozuk", "hatali"), "malformed"),
     **KEYS,
 }
@@ -46,6 +46,18 @@ def read_annotations(paths: Sequence[Path], lang: str) -> pl.DataFrame:
             "Keep one label for each, or merge the files with `lexibuild agreement`."
         )
     return table.filter(~disputed).unique("phrase", keep="first", maintain_order=True).drop("file")
+
+
+def read_labels(cells: pl.Series, name: str) -> pl.Series:
+    """One of LABELS for each cell that is not empty. A mistyped one must not pass for no label."""
+    meanings = {cell: _SPELLINGS.get(plain(cell)) for cell in cells.drop_nulls().unique()}
+    labels = cells.replace_strict(meanings, default=None, return_dtype=pl.String)
+    if len(rows := (labels.is_null() & cells.is_not_null()).arg_true()):
+        raise InputError(
+            f"{name}, data row {rows[0] + 1}: {listing([cells[rows[0]]])!r} is not a label. "
+            f"Use {', '.join(LABELS)}, or leave the cell empty."
+        )
+    return labels
 
 
 def stated_language(paths: Sequence[Path]) -> str:
@@ -72,13 +84,7 @@ def _read(path: Path, lang: str) -> pl.DataFrame:
     for stated in table["lang"].drop_nulls().unique(maintain_order=True):
         if _code(stated, path) != lang:
             raise InputError(f"{name}: has labels for {stated}, but the phrases are in {lang}. Remove them.")
-    meanings = {cell: _SPELLINGS.get(plain(cell)) for cell in table["label"].drop_nulls().unique()}
-    labels = table["label"].replace_strict(meanings, default=None, return_dtype=pl.String)
-    if len(rows := (labels.is_null() & table["label"].is_not_null()).arg_true()):
-        raise InputError(
-            f"{name}, data row {rows[0] + 1}: {listing([table['label'][rows[0]]])!r} is not a label. "
-            f"Use {', '.join(LABELS)}, or leave the cell empty."
-        )
+    labels = read_labels(table["label"], name)
     table = table.with_columns(labels, key=phrase_keys(table["phrase"], lang))
     if len(rows := (labels.is_not_null() & (table["key"] == "")).arg_true()):
         raise InputError(
@@ -109,28 +115,3 @@ def locate(annotations: pl.DataFrame, table: pl.DataFrame, lang: str) -> pl.Data
         first = rows.group_by(column).agg(pl.col("row").min().alias(f"{column}_row"))
         annotations = annotations.join(first, column, "left", maintain_order="left")
     return annotations.select(*COLUMNS, "key", row=pl.coalesce("phrase_row", "key_row"))
-
-
-def apply_annotations(classified: pl.DataFrame, annotations: pl.DataFrame, lang: str) -> pl.DataFrame:
-    """Put the annotations' labels in place of the model's. The probabilities stay the model's.
-
-    A polar phrase that is no longer among the candidates is added at the end, with no counts, so that a new
-    corpus or cut-off cannot take it out of the lexicon. A table without counts keeps exactly its rows.
-    """
-    if annotations.is_empty():
-        return classified
-    lang, keys = language_code(lang), phrase_keys(classified["phrase"], lang)
-    labels = annotations.sort("phrase").unique("key", keep="first", maintain_order=True)
-    absent = labels.filter(~pl.col("key").is_in(keys.implode()))
-    added = absent.filter(pl.col("label").is_in(LABELS[2:]) & ("frequency" in classified.columns))
-    table = pl.concat([classified, added.select("phrase", "lang")], how="diagonal_relaxed")
-    own = pl.concat([keys, added["key"]]).replace_strict(labels["key"], labels["label"], default=None)
-    sign = own.replace_strict({"positive": 1, "negative": -1}, default=0)
-    message = f"{len(labels) - len(absent):,} of {len(labels):,} annotated phrases are in the table"
-    log.info(message + (f"; added {len(added):,} polar one(s) that are not." if len(added) else "."))
-    strength = pl.col("score").abs().fill_null(0).clip(LEAST_ANNOTATED_SCORE)
-    return table.with_columns(
-        label=pl.coalesce(own, "label"),
-        source=pl.when(own.is_null()).then("source").otherwise(pl.lit("annotated")),
-        score=pl.when(own.is_null()).then("score").otherwise(strength * sign),
-    )

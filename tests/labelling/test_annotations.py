@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 from lexibuild.errors import InputError
-from lexibuild.labelling.annotations import apply_annotations, locate, read_annotations
+from lexibuild.labelling.annotations import locate, read_annotations
+from lexibuild.labelling.corrections import apply_annotations
 from lexibuild.lexicon.entries import select_entries
 
 CLASSIFIED = pl.DataFrame(
