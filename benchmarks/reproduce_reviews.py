@@ -9,13 +9,13 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 import polars as pl
 
+from benchmarks.markdown import print_table
 from lexibuild.reviews.options import PRESETS, ReviewOptions, TermKind
 from lexibuild.reviews.terms import count_terms
 from lexibuild.reviews.validation import cross_validate
@@ -96,19 +96,12 @@ class Runs:
         return [f"{ours['accuracy']:.2f} ({accuracy:.2f})", f"{ours['f_negative']:.2f} ({f_measure:.2f})"]
 
 
-def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [header, ["---"] * len(header), *rows]
-    print(
-        f"### {title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), "", sep="\n", flush=True
-    )
-
-
 def table_2(runs: Runs) -> None:
     rows = []
     for tf, idf, norm, *paper in TABLE_2:
         options = PRESETS["config1"].with_settings({"tf": tf, "idf": idf, "norm": norm})
         rows.append([tf, idf, norm, *runs.beside(OWN, options, *paper)])
-    show("Table 2: weighting", ["tf", "idf", "norm", "accuracy", "F-measure"], rows)
+    print_table(["tf", "idf", "norm", "accuracy", "F-measure"], rows, "Table 2: weighting")
 
 
 def table_3(runs: Runs) -> None:
@@ -118,7 +111,7 @@ def table_3(runs: Runs) -> None:
             PRESETS["config1"], terms=TermKind.CHARACTERS if n > 1 else TermKind.WORDS, char_ngram=n
         )
         cells.append(f"{len(count_terms(texts, options)[0].hashes):,} ({paper:,})")
-    show("Table 3: distinct terms", ["words", *(f"{n}-grams" for n in range(2, 8))], [cells])
+    print_table(["words", *(f"{n}-grams" for n in range(2, 8))], [cells], "Table 3: distinct terms")
 
 
 def tables_5_to_7(runs: Runs) -> None:
@@ -128,7 +121,7 @@ def tables_5_to_7(runs: Runs) -> None:
     }
     for place, figure in enumerate(["accuracy", "F-measure"]):
         rows = [[name, *(cell[place] for cell in row)] for name, row in cells.items()]
-        show(f"Tables 5 to 7: {figure}", ["dataset", *(f"Config {n}" for n in range(1, 6))], rows)
+        print_table(["dataset", *(f"Config {n}" for n in range(1, 6))], rows, f"Tables 5 to 7: {figure}")
 
 
 def large_c(runs: Runs) -> None:
@@ -144,7 +137,7 @@ def large_c(runs: Runs) -> None:
     for name in names:
         paper = TABLES_5_TO_7[name.split(" + ")[0]][0]
         rows.append([name, runs.beside(name, options, *paper)[0]])
-    show("Config 1 with C fixed at 8", ["dataset", "accuracy"], rows)
+    print_table(["dataset", "accuracy"], rows, "Config 1 with C fixed at 8")
 
 
 def default(runs: Runs) -> None:
@@ -158,7 +151,9 @@ def default(runs: Runs) -> None:
         [name, f"{a:.2f}", f"{b:.2f}", f"{gain:+.2f}", f"{gone:.0%}"]
         for name, (a, b, gain, gone) in figures.items()
     ]
-    show("The default against the paper's best", ["dataset", "paper", "default", "gain", "errors gone"], rows)
+    print_table(
+        ["dataset", "paper", "default", "gain", "errors gone"], rows, "The default against the paper's best"
+    )
 
 
 PARTS = {"2": table_2, "3": table_3, "5-7": tables_5_to_7, "large-c": large_c, "default": default}
