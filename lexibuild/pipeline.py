@@ -18,7 +18,6 @@ from lexibuild.cascade.classify import classify
 from lexibuild.cascade.embedded_words import with_embedded_words
 from lexibuild.cascade.model import LABELS
 from lexibuild.cascade.options import ClassifyOptions
-from lexibuild.corpus.chunked import ChunkedReviews
 from lexibuild.corpus.reading import Corpus
 from lexibuild.errors import InputError
 from lexibuild.extraction.extract import Extraction, extract
@@ -81,16 +80,15 @@ class Build:
 
 def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
     lang = language_code(lang)
-    sizes = None if options.group_by is None else groups.group_sizes(corpus.reviews)
+    sizes = None if options.group_by is None else groups.group_sizes(corpus.chunks)
     cascade, priors = choose_cascade(lang, options.classification)
     annotations = read_annotations(options.annotations, lang)
-    reviews: ChunkedReviews | pl.DataFrame = corpus.chunks
+    reviews = corpus.chunks
     if options.review_model is not None:
         from lexibuild.reviews.model import load_review_model
         from lexibuild.reviews.unrated import label_sentences
 
-        with _step("Labelling sentences"):
-            reviews = label_sentences(corpus.reviews, load_review_model(options.review_model, lang))
+        reviews = label_sentences(reviews, load_review_model(options.review_model, lang))
     extraction = extract(reviews, lang, options.extraction)
     hits = add_hits(extraction.candidates, lang, options.hits) if options.hits else None
     if hits:
@@ -153,7 +151,7 @@ def _findings(built: Build) -> Findings:
     if built.group_sizes is not None:
         words = built.words.rename({"word": "phrase"})
         layers = stack(built.lang, built.lexicon, words, shipped_lexicon=False)
-        compared = groups.compare_groups(built.corpus.reviews, built.group_sizes, entries, layers)
+        compared = groups.compare_groups(built.corpus.chunks, built.group_sizes, entries, layers)
     examples = choose_examples(built.extraction, built.lexicon)
     return Findings(describe_run(built), built.classified, entries, examples, compared)
 

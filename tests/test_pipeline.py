@@ -51,3 +51,17 @@ def test_a_lexicon_is_not_marked_on_its_own_labels(cli, tmp_path):
 
 def test_a_text_with_no_match_is_neutral(cli):
     assert cli("score", "--lang", "tr", "--text", "masa").stdout.splitlines()[1] == "masa\tneutral\t0.0000\t"
+
+
+def test_a_bare_list_of_phrases_is_classified_line_for_line(cli, tmp_path):
+    lines = ["awful", "very good food", "cheap, but cold"]
+    (tmp_path / "list.txt").write_text("\n".join(lines), "utf-8")
+    cli("classify", tmp_path / "list.txt", "--lang", "en", "-o", tmp_path / "out.tsv")
+    assert read(tmp_path / "out.tsv")["phrase"].to_list() == lines
+
+
+def test_a_list_of_reviews_is_not_taken_for_phrases(cli):
+    done = cli(
+        "classify", "-", "--lang", "en", stdin="We had a very good time at this place last week.", status=1
+    )
+    assert "reviews and not phrases" in done.stderr

@@ -45,7 +45,7 @@ def score(
 
     import polars as pl
 
-    from lexibuild.corpus.rows import read_rows
+    from lexibuild.corpus.rows import open_rows
     from lexibuild.lexicon.lexicon import lexicon_file, read_lexicon, stack, words_beside
     from lexibuild.lexicon.scoring import score_texts, with_scores
     from lexibuild.tables.files import refuse_overwrite
@@ -55,9 +55,12 @@ def score(
     refuse_overwrite(output, [texts, lexicon, lexicon and words_beside(lexicon), *(words or ())])
     entries, learned = read_lexicon(lexicon, lang) if lexicon else (None, None)
     layers = stack(lang, entries, learned, words or (), shipped_words=not only, shipped_lexicon=not only)
+    matcher = layers.matcher()
     if texts is None:
         rows = pl.DataFrame({"text": [text]})
-        column = rows["text"]
-    else:
-        rows, column = read_rows(texts, lang, CorpusOptions(tuple(text_column or ()), encoding=encoding))
-    write_table(with_scores(rows, score_texts(column, layers.matcher())), output)
+        write_table(with_scores(rows, score_texts(rows["text"], matcher)), output)
+        return
+    file = open_rows(texts, lang, CorpusOptions(tuple(text_column or ()), encoding=encoding))
+    sample = file.sample()
+    scored = (with_scores(rows, score_texts(column, matcher, sample)) for rows, column in file)
+    write_table(pl.concat(scored), output)

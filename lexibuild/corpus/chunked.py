@@ -61,13 +61,18 @@ def hold(workers: Workers, chunks: Sequence[Held[pl.DataFrame]]) -> ChunkedRevie
 
 
 def _describe(reviews: pl.DataFrame) -> Contents:
-    sample = reviews.gather_every(len(reviews) // _SAMPLE + 1)
     return Contents(
         len(reviews),
         text_bytes(reviews["text"]),
         tuple(int((reviews["label"] == label).sum()) for label in (1, 0, -1)),
-        sample.with_columns(pl.Series("text", sample["text"].str.head(_SAMPLE_SIZE).to_list(), pl.String)),
+        reviews.gather_every(len(reviews) // _SAMPLE + 1).with_columns(beginnings(reviews["text"])),
     )
+
+
+def beginnings(texts: pl.Series) -> pl.Series:
+    """Of some of the texts. They are copied, or they would keep all the others in memory."""
+    heads = texts.gather_every(len(texts) // _SAMPLE + 1).str.head(_SAMPLE_SIZE)
+    return pl.Series(texts.name, heads.to_list(), pl.String)
 
 
 def text_bytes(texts: pl.Series) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from lexibuild.corpus.batches import Batches, read_batches
+from lexibuild.corpus.chunked import beginnings
 from lexibuild.corpus.cleaning import clean
 from lexibuild.corpus.fields import Fields
 from lexibuild.corpus.formats import Part
@@ -41,6 +42,10 @@ class Rows:
             tables = [pl.DataFrame(schema=columns), *(part.table for part in batch)]
             texts = pl.concat(self.fields[part.name].texts(part) for part in batch)
             yield pl.concat(tables, how="diagonal").select(*columns), texts
+
+    def sample(self) -> pl.Series:
+        """The beginnings of texts from all over the file."""
+        return clean(pl.concat(beginnings(texts) for _, texts in self))
 
 
 def _open(path: Path, lang: str, options: CorpusOptions) -> Rows:

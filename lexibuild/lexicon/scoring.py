@@ -42,10 +42,10 @@ def polarity_of(totals: np.ndarray) -> np.ndarray:
     return (np.sign(totals) * (np.abs(totals) >= NEUTRAL_BAND)).astype(np.int8)
 
 
-def score_texts(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
+def score_texts(texts: pl.Series, matcher: Matcher, sample: pl.Series | None = None) -> pl.DataFrame:
     """`polarity`, `score` (-1 to 1) and `matches` for each text."""
     texts = clean(texts.fill_null(""))
-    refuse_other_language(texts, matcher.language.code)
+    refuse_other_language(texts if sample is None else sample, matcher.language.code)
     workers = start_workers()
     batches = split_reviews(texts.to_frame("text"), _BATCH_BYTES, workers.jobs)
     scores = [workers.submit(_score, batch["text"], matcher) for batch in batches]

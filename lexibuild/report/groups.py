@@ -1,11 +1,14 @@
 """What each group of reviews is praised and blamed for beyond the others."""
 
+from itertools import pairwise
+
 import polars as pl
 
-from lexibuild.corpus.chunked import split_reviews
+from lexibuild.corpus.chunked import ChunkedReviews
 from lexibuild.errors import InputError
 from lexibuild.lexicon.lexicon import Layers
 from lexibuild.lexicon.scoring import find_matches
+from lexibuild.polarity.matcher import Matcher
 from lexibuild.progress import track
 
 COLUMNS = (
@@ -17,17 +20,14 @@ FALSE_DISCOVERIES = 0.05
 _MIN_LIFT = 1.5
 _CHANCE = 0.05
 _HINTS = 3
-_BATCH_BYTES = 8_000_000
+_SUBJECT = ("group", "polarity", "subject")
 _REACH = 100  # characters on each side of an example's phrase
 
 
-def group_sizes(reviews: pl.DataFrame) -> pl.DataFrame:
+def group_sizes(reviews: ChunkedReviews) -> pl.DataFrame:
     """Each group's reviews, and the share of all mentions that it would get if it were like the others."""
-    sizes = (
-        reviews.filter(pl.col("group") != "")
-        .group_by("group")
-        .agg(group_reviews=pl.len().cast(pl.Int64), size=pl.col("text").str.len_chars().cast(pl.Int64).sum())
-    )
+    held = [reviews.workers.submit(_sizes, chunk) for chunk in reviews.chunks]
+    sizes = pl.concat(part.result() for part in held).group_by("group").sum()
     if len(sizes) < 2:
         raise InputError(
             f"--group-by: a comparison needs two groups, and these reviews have {len(sizes)}. "
@@ -43,17 +43,19 @@ def group_sizes(reviews: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _sizes(reviews: pl.DataFrame) -> pl.DataFrame:
+    return (
+        reviews.filter(pl.col("group") != "")
+        .group_by("group")
+        .agg(group_reviews=pl.len().cast(pl.Int64), size=pl.col("text").str.len_chars().cast(pl.Int64).sum())
+    )
+
+
 def compare_groups(
-    reviews: pl.DataFrame, sizes: pl.DataFrame, entries: pl.DataFrame, layers: Layers
+    reviews: ChunkedReviews, sizes: pl.DataFrame, entries: pl.DataFrame, layers: Layers
 ) -> pl.DataFrame:
     """The subjects and phrases that stand out in each group. `entries` are from `describe_entries`."""
-    reviews = reviews.filter(pl.col("group") != "")
-    mentions = _mentions(reviews, layers).join(
-        entries.select("phrase", "polarity", "subject"), "phrase", maintain_order="left"
-    )
-    # A subject is shown with the phrase that its group uses most.
-    mentions = mentions.sort(pl.len().over("group", "phrase"), descending=True, maintain_order=True)
-    counts = pl.concat([_count(mentions.drop_nulls("subject"), "subject"), _count(mentions, "phrase")])
+    counts = _count(reviews, entries, layers)
     counts = counts.filter(pl.col("reviews") + pl.col("other_reviews") >= MIN_REVIEWS).join(sizes, "group")
     # Half a review stands in for none, so that the ratio is finite.
     elsewhere = pl.col("other_reviews").cast(pl.Float64).clip(0.5) / pl.col("all_other_reviews")
@@ -71,33 +73,59 @@ def compare_groups(
         .with_columns(certainty=pl.when(clear).then(pl.lit("clear")).otherwise(pl.lit("hint")))
         .sort(*side, "level", descending=[False, False, True], maintain_order=True)
     )
-    return _with_sentences(found, reviews["text"]).select(COLUMNS)
-
-
-def _mentions(reviews: pl.DataFrame, layers: Layers) -> pl.DataFrame:
-    """A row for each use of a phrase that its context leaves standing: "not very clean" is no praise."""
-    matcher, batches = layers.matcher(), split_reviews(reviews.with_row_index("review"), _BATCH_BYTES, 1)
-    parts = []
-    for batch in track(batches, len(batches), "Comparing groups"):
-        found = find_matches(batch["text"], matcher)
-        found = found.filter(pl.col("entry") >= 0, pl.col("value") * pl.col("score") > 0)
-        parts.append(
-            batch.select("review", "group")[found["row"]].with_columns(
-                found["start"], found["end"], layers.phrases["phrase"].gather(found["entry"])
-            )
+    found, workers = found.with_row_index("place"), reviews.workers
+    quoted = [
+        workers.submit(
+            _with_sentences, found.filter(pl.col("review").is_between(start, end - 1)), chunk, start
         )
-    return pl.concat(parts)
+        for chunk, (start, end) in zip(reviews.chunks, pairwise(reviews.offsets), strict=True)
+    ]
+    return pl.concat(part.result() for part in quoted).sort("place").select(COLUMNS)
 
 
-def _count(mentions: pl.DataFrame, level: str) -> pl.DataFrame:
-    counts = mentions.group_by("group", "polarity", about=level).agg(
-        pl.col("subject", "phrase", "review", "start", "end").first(),
-        reviews=pl.col("review").n_unique().cast(pl.Int64),
+def _count(reviews: ChunkedReviews, entries: pl.DataFrame, layers: Layers) -> pl.DataFrame:
+    """A row for each group and what it speaks `about`, a phrase or a subject, with its first mention."""
+    about = entries.select("phrase", "polarity", "subject")
+    known = layers.phrases.select("phrase").with_row_index("entry").join(about, "phrase")
+    workers, tools = reviews.workers, reviews.workers.share((layers.matcher(), known))
+    held = [
+        workers.submit(_count_chunk, chunk, offset, tools)
+        for chunk, offset in zip(reviews.chunks, reviews.offsets, strict=False)
+    ]
+    parts = [part.result() for part in track(held, len(held), "Comparing groups")]
+    phrases, subjects = map(pl.concat, zip(*parts, strict=True))
+    phrases = phrases.group_by("group", "entry").agg(
+        pl.col("uses", "reviews").sum(), pl.col("review", "start", "end").first()
     )
-    return counts.with_columns(
-        level=pl.lit(level),
-        other_reviews=pl.col("reviews").sum().over("polarity", "about") - pl.col("reviews"),
+    phrases = phrases.join(known, "entry").sort(-pl.col("uses"), "review", "start")
+    # A subject is shown with the phrase that its group uses most.
+    commonest = phrases.drop("reviews").unique(_SUBJECT, keep="first")
+    subjects = subjects.group_by(_SUBJECT).sum().join(commonest, _SUBJECT)
+    levels = (
+        rows.with_columns(level=pl.lit(level), about=level)
+        for level, rows in {"subject": subjects, "phrase": phrases}.items()
     )
+    everywhere = pl.col("reviews").sum().over("level", "polarity", "about")
+    return pl.concat(levels, how="diagonal").with_columns(other_reviews=everywhere - pl.col("reviews"))
+
+
+def _count_chunk(
+    reviews: pl.DataFrame, offset: int, tools: tuple[Matcher, pl.DataFrame]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The reviews of each group that use each phrase, and each subject."""
+    matcher, known = tools
+    reviews = reviews.with_row_index("review", offset).filter(pl.col("group") != "")
+    # Only what its context leaves standing: "not very clean" is no praise.
+    found = find_matches(reviews["text"], matcher).filter(
+        pl.col("entry") >= 0, pl.col("value") * pl.col("score") > 0
+    )
+    found = found.hstack(reviews.select("review", "group")[found["row"]])
+    found = found.cast({"entry": known.schema["entry"]}).join(known, "entry", maintain_order="left")
+    distinct = pl.col("review").n_unique().cast(pl.Int64).alias("reviews")
+    phrases = found.group_by("group", "entry").agg(
+        distinct, pl.col("review", "start", "end").first(), uses=pl.len().cast(pl.Int64)
+    )
+    return phrases, found.drop_nulls("subject").group_by(_SUBJECT).agg(distinct)
 
 
 def _tested(counts: pl.DataFrame, groups: int) -> pl.DataFrame:
@@ -115,8 +143,10 @@ def _tested(counts: pl.DataFrame, groups: int) -> pl.DataFrame:
     return tests.with_columns(q_value=q.over("polarity", "level"))
 
 
-def _with_sentences(found: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
-    text, start, end = pl.lit(texts.gather(found["review"])), pl.col("start"), pl.col("end")
+def _with_sentences(found: pl.DataFrame, reviews: pl.DataFrame, first: int) -> pl.DataFrame:
+    """`first` is the number of the first of these reviews."""
+    text = pl.lit(reviews["text"].gather(found["review"] - first))
+    start, end = pl.col("start"), pl.col("end")
     before = text.str.slice(0, start).str.extract(rf"(\b\w[^.!?…\n]{{0,{_REACH}}})$").fill_null("")
     after = (
         text.str.slice(end)

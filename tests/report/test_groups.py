@@ -3,9 +3,11 @@ from math import comb
 import polars as pl
 import pytest
 
+from lexibuild.corpus.chunked import hold
 from lexibuild.errors import InputError
 from lexibuild.lexicon.lexicon import stack
 from lexibuild.report.groups import compare_groups, group_sizes
+from lexibuild.workers import Threads
 
 ENTRIES = pl.DataFrame(
     [
@@ -18,10 +20,11 @@ ENTRIES = pl.DataFrame(
 )
 
 
-def compare(*blocks):
+def compare(*blocks, rows_a_chunk=7):
     """Each block is (group, reviews, text). Texts are padded to one length, unless they are longer."""
     rows = [(text.ljust(40), group) for group, count, text in blocks for _ in range(count)]
-    reviews = pl.DataFrame(rows, ["text", "group"], orient="row")
+    table, workers = pl.DataFrame(rows, ["text", "group"], orient="row").with_columns(label=0), Threads(2)
+    reviews = hold(workers, list(map(workers.share, table.iter_slices(rows_a_chunk))))
     return compare_groups(reviews, group_sizes(reviews), ENTRIES, stack("en", ENTRIES, shipped_lexicon=False))
 
 
@@ -54,6 +57,16 @@ def test_a_planted_difference_is_found_with_its_figures():
 def test_phrases_too_rare_alone_add_up_to_a_subject():
     found = compare(("a", 2, "cold food"), ("a", 2, "stale food"), ("b", 60, "no comment"))
     assert found.select("level", "subject", "reviews").rows() == [("subject", "food", 4)]
+
+
+@pytest.mark.parametrize("rows_a_chunk", [1, 2, 100])
+def test_a_subject_shows_the_first_use_of_its_commonest_phrase_however_chunked(rows_a_chunk):
+    texts = ["cold food", "One stale food, cold food", "Two stale food", "Three stale food"]
+    found = compare(*(("a", 1, text) for text in texts), ("b", 60, "no comment"), rows_a_chunk=rows_a_chunk)
+    assert found.select("level", "phrase", "reviews", "sentence").rows() == [
+        ("subject", "stale food", 4, "One stale food, cold food"),
+        ("phrase", "stale food", 3, "One stale food, cold food"),
+    ]
 
 
 def test_what_may_be_chance_is_only_a_hint():
