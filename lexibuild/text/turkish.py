@@ -111,6 +111,7 @@ class Analyser:
                 "spelled": spelled,
                 "folded": folded,
                 "capital_i": tokens.str.contains("I", literal=True),
+                "ascii_capitals": tokens.str.contains("^[A-Z']+$"),
             }
         ).filter(folded.str.contains("^[a-z]+$") & (folded.str.len_bytes() <= _LONGEST))
         words = words.with_columns(letters=turkish_letters(words["spelled"]))
@@ -155,9 +156,11 @@ class Analyser:
         fits = np.flatnonzero(ending >= 0)
         at, row, ending = at[fits], row[fits], ending[fits]
         word = cut.word[at]
-        typed, capital_i = words["letters"].to_numpy()[word], words["capital_i"].to_numpy()[word]
+        typed, capital_i, ascii_capitals = (
+            words[name].to_numpy()[word] for name in ("letters", "capital_i", "ascii_capitals")
+        )
         cost = self._stems["cost"][row] + self._ending_cost[ending]
-        cost += _misspelling(typed, self._stems["letters"][row], cut.size[at], capital_i)
+        cost += _misspelling(typed, self._stems["letters"][row], cut.size[at], capital_i, ascii_capitals)
         return Readings(word, row, cost, self._stems["marks"][row] | self._ending_marks[ending])
 
     def _guess(self, words: pl.DataFrame) -> Readings:
@@ -170,14 +173,20 @@ class Analyser:
 
 
 def _misspelling(
-    typed: Hashes, true: Hashes, size: NDArray[np.intp], capital_i: NDArray[np.bool_]
+    typed: Hashes,
+    true: Hashes,
+    size: NDArray[np.intp],
+    capital_i: NDArray[np.bool_],
+    ascii_capitals: NDArray[np.bool_],
 ) -> NDArray:
     """The cost of typing a stem's Turkish letters so. Leaving them all out is common; adding one is not."""
     within = ((np.uint64(1) << size.astype(np.uint64)) - np.uint64(1)) * np.uint64(2**32 + 1)
     added, missing = typed & within & ~true, true & ~typed
-    # Without a Turkish keyboard I stands for both i and ı, so it proves little.
+    # Without a Turkish keyboard I stands for both i and ı, so it proves little, least of all in KIRLIYDI.
     careful = np.where(capital_i, typed & _NOT_DOTLESS, typed) > 0
-    cost = 12.0 * (added & _NOT_DOTLESS > 0) + np.where(capital_i, 2.0, 6.0) * (added > _NOT_DOTLESS)
+    cost = 12.0 * (added & _NOT_DOTLESS > 0) + np.where(capital_i, 2.0 - ascii_capitals, 6.0) * (
+        added > _NOT_DOTLESS
+    )
     return cost + np.where(careful, 6.0, 1.5) * (missing > 0)
 
 

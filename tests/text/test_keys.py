@@ -30,7 +30,7 @@ def keys(words, lang="tr"):
         "güzel": "güzeldi GÜZEL guzel güzeldiii güüüzel gu\u0308zel",
         "çok": "çoook cok ÇOK COK çokk",
         "iyi": "İYİYDİ IYI i\u0307yi",
-        "sıkıcı": "SIKICIYDI sikiciydi",
+        "sıkıcı": "SIKICI SIKICIYDI sikiciydi",
         "beğen-": "beğendim beğeniyoruz begendik beğenmek beğenmesi beğenmeye beğenmemiz",
         "beğen-+neg": "beğenmedim beğenmiyo beğenemedim beğenmem beğenmeden beğenmeyen beğenmedimxq",
         "git-": "gidicem gidiyo gitcek gittii",
@@ -43,13 +43,15 @@ def keys(words, lang="tr"):
         "öl-": "öldü",
         "izle-+must": "izlemelisiniz",
         "sev-": "sewdim",
-        "değil": "değildi degil deil diil",
+        "değil": "değildi degil DEGIL deil diil",
         "yok": "yoktu",
         "istanbul": "İstanbul'da Istanbul’un",
         "bir": "bi",
         "şehir": "şehri sehirde",
         "saat": "saatler saati",
         "acı": "acı ACI acıydı",
+        "kir+li": "kirli KIRLI KIRLIYDI KİRLİYDİ",
+        "serin": "serin SERIN",
         "10": "10'da",
     }.items(),
 )
@@ -170,3 +172,7 @@ def test_negation_agrees_with_an_unseen_treebank(shared):
     agreed, lost, invented = pairs[True, True], pairs[True, False], pairs[False, True]
     print(f"{len(rows)} words: {agreed} negations agreed, {lost} lost, {invented} invented")
     assert max(lost, invented) < 0.15 * agreed
+
+
+def test_turkish_in_plain_capitals_keys_as_in_lower_case():
+    assert key("KIRLI GUZEL DEGIL BEGENMEDIM", "tr") == "kir+li güzel değil beğen-+neg"
