@@ -1,31 +1,27 @@
-"""Labelled reviews, counted once, and what a training fold lets the classifier see of them."""
+"""Labelled reviews, counted once for all their folds."""
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from scipy import sparse
 
 from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.corpus.options import CorpusOptions
-from lexibuild.corpus.reading import read_labelled
+from lexibuild.corpus.rows import read_labelled
 from lexibuild.errors import InputError
 from lexibuild.reviews.model import Labels
 from lexibuild.reviews.options import CORPUS_DICTIONARY, NO_DICTIONARY, Preprocessing, ReviewOptions
 from lexibuild.reviews.preprocessing import preprocess
-from lexibuild.reviews.selection import select_terms
 from lexibuild.reviews.spelling import Speller, corpus_dictionary, read_dictionary
-from lexibuild.reviews.terms import Terms, count_terms
+from lexibuild.reviews.terms import count_terms
+from lexibuild.reviews.view import Rows, View, choose_terms
 from lexibuild.tables.columns import find_column
 from lexibuild.tables.sources import display_name
 
 log = logging.getLogger(__name__)
 
-Rows = NDArray[np.intp]
 Split = tuple[Rows, Rows]  # training rows, test rows
 
 
@@ -45,18 +41,6 @@ def read_reviews(path: Path, lang: str, options: CorpusOptions, neutral: bool = 
         )
     log.info("Using %s reviews; %s other rows are left out.", found, f"{len(table) - len(reviews):,}")
     return reviews
-
-
-@dataclass(frozen=True)
-class View:
-    """All the documents, in the terms that some training rows chose."""
-
-    families: list[Terms]
-    dictionary: dict[str, int] | None
-    empty: NDArray[np.bool_]  # [document] whether it has none of those terms
-
-    def counts(self, rows: Rows) -> list[sparse.csr_array]:
-        return [family.counts[rows] for family in self.families]
 
 
 class Documents:
@@ -89,12 +73,9 @@ class Documents:
             families = count_terms(self._speller.correct(self._texts, dictionary), options, self._lang)
         else:
             families = self._families
-        families = [
-            family.keep(select_terms(family.counts[train], self.labels[train], options.select, options.top))
-            for family in families
-        ]
-        empty = np.all([np.diff(family.counts.indptr) == 0 for family in families], axis=0)
-        return View(families, dictionary, empty)
+        return View(
+            [choose_terms(terms, train, self.labels[train], options) for terms in families], dictionary
+        )
 
     def used(self, rows: Rows, view: View) -> Rows:
         """The rows that count, in an order that does not depend on the file's: the solver's result does."""

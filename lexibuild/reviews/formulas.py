@@ -16,13 +16,19 @@ Floats = NDArray[np.float64]
 _K1, _B = 1.2, 0.95
 
 
-def document_frequency(counts: sparse.csr_array) -> Floats:
+def document_frequency(counts: sparse.csr_array) -> NDArray[np.intp]:
     """[term] how many documents hold it."""
-    return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float64)
+    return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def term_factors(idf: Idf, n: int, n_t: Floats, n_p: int, n_pt: Floats) -> Floats:
+def term_factors(idf: Idf, n: int, n_t: NDArray[np.integer], n_p: int, n_pt: NDArray[np.integer]) -> Floats:
     """[term] its weight, when it is in `n_t` of `n` documents and in `n_pt` of the `n_p` positive ones."""
+    seen, factors = n_t > 0, np.zeros(len(n_t))
+    factors[seen] = _idf(idf, n, n_t[seen].astype(np.float64), n_p, n_pt[seen].astype(np.float64))
+    return factors
+
+
+def _idf(idf: Idf, n: int, n_t: Floats, n_p: int, n_pt: Floats) -> Floats:
     n_n, n_nt = n - n_p, n_t - n_pt
     match idf:
         case Idf.UNARY:  # equation 7
@@ -37,9 +43,8 @@ def term_factors(idf: Idf, n: int, n_t: Floats, n_p: int, n_pt: Floats) -> Float
             return np.log10(np.where(n_t == n, 1, (n - n_t) / n_t))
         case Idf.BM25:  # the paper gives no formula; this is Robertson and Spärck Jones's
             return np.log10((n - n_t + 0.5) / (n_t + 0.5))
-        case (
-            Idf.DELTA
-        ):  # 12. For a term of one class the paper has log(count); here it keeps the class's sign
+        case Idf.DELTA:  # 12
+            # For a term of one class the paper has log(count); here it keeps the class's sign.
             ratio = np.maximum(n_nt, 1) / np.maximum(n_pt, 1)
             return np.log10(np.where((n_nt > 0) & (n_pt > 0), ratio * n_p / max(n_n, 1), ratio))
         case Idf.DELTA_BM25:  # 13
@@ -61,7 +66,7 @@ class TermWeights:
     tf: Tf
     idf: Idf
     norm: Norm
-    factors: Floats  # [term] from `term_factors`; 0 for a term that training did not see
+    factors: Floats  # [term] 0 for a term that training did not see
     average_length: float
 
     def apply(self, counts: sparse.csr_array) -> sparse.csr_array:
@@ -93,8 +98,9 @@ class TermWeights:
                 return (_K1 + 1) * f / (f + _K1 * (1 - _B + _B * length / self.average_length))
 
 
-def join(families: list[sparse.csr_array]) -> sparse.csr_array:
+def weigh(weights: list[TermWeights], counts: list[sparse.csr_array]) -> sparse.csr_array:
     """The vectors of the families side by side, as long as one of them."""
+    families = [scheme.apply(family) for scheme, family in zip(weights, counts, strict=True)]
     if len(families) == 1:
         return families[0]
     vectors = sparse.hstack(families, format="csr")

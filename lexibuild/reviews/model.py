@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from lexibuild.reviews.formulas import Floats, TermWeights, join
+from lexibuild.reviews.formulas import Floats, TermWeights, weigh
 from lexibuild.reviews.machines import KernelFunction, Machines
 from lexibuild.reviews.options import Kernel, ReviewOptions
 from lexibuild.reviews.preprocessing import preprocess
@@ -34,7 +34,7 @@ class Side:
 
     def decide(self, counts: list[sparse.csr_array]) -> Floats:
         """[document, C]"""
-        return self.machines.decide(join([w.apply(c) for w, c in zip(self.weights, counts, strict=True)]))
+        return self.machines.decide(weigh(self.weights, counts))
 
 
 def class_scores(sides: list[Side], counts: list[sparse.csr_array], costs: int = 1) -> Floats:

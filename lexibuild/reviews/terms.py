@@ -27,9 +27,6 @@ class Terms:
     hashes: Hashes  # [term] sorted
     counts: sparse.csr_array  # [document, term]
 
-    def keep(self, columns: NDArray[np.intp]) -> "Terms":
-        return Terms(self.hashes[columns], self.counts[:, columns])
-
     def over(self, vocabulary: Hashes) -> sparse.csr_array:
         """The counts with the columns of another vocabulary, less the terms that it lacks."""
         place = np.searchsorted(vocabulary, self.hashes).astype(np.int32)
@@ -125,7 +122,8 @@ def _count(found: list[_Occurrences], documents: int) -> Terms:
     pairs, counts = count_sorted(np.sort(pairs))  # [pair] by term, then by document
     hashes, sizes = count_sorted(pairs & ~_DOCUMENT_MASK)
     rows, starts = (pairs & _DOCUMENT_MASK).astype(np.int32), np.append(0, sizes.cumsum()).astype(np.int32)
-    by_term = sparse.csc_array((counts.astype(np.float32), rows, starts), (documents, len(hashes)))
+    counts = counts.astype(np.min_scalar_type(counts.max(initial=0)))
+    by_term = sparse.csc_array((counts, rows, starts), (documents, len(hashes)))
     return Terms(hashes, by_term.tocsr())
 
 
@@ -133,4 +131,5 @@ def _stack(parts: list[Terms]) -> Terms:
     if len(parts) == 1:
         return parts[0]
     hashes, _ = count_sorted(np.sort(np.concatenate([part.hashes for part in parts])))
-    return Terms(hashes, sparse.vstack([part.over(hashes) for part in parts], format="csr"))
+    # Each part is let go once its columns are renumbered, or a large corpus would be held three times.
+    return Terms(hashes, sparse.vstack([parts.pop(0).over(hashes) for _ in range(len(parts))], format="csr"))

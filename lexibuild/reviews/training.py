@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from lexibuild.errors import InputError
-from lexibuild.reviews.documents import Documents, Rows, View
-from lexibuild.reviews.formulas import Floats, join
+from lexibuild.reviews.documents import Documents
+from lexibuild.reviews.formulas import Floats, weigh
 from lexibuild.reviews.model import Calibration, Labels, ReviewModel, Side, class_scores
 from lexibuild.reviews.options import SEARCH, ReviewOptions, Svm
+from lexibuild.reviews.stochastic import descend, suits_descent
 from lexibuild.reviews.svm import COSTS, check_solvable, fit_machines
-from lexibuild.reviews.weighting import TermWeighting
+from lexibuild.reviews.view import Rows, View
 from lexibuild.text.language import language_code
 
 _CALIBRATION_FOLDS = 5
@@ -34,7 +36,9 @@ class Fit:
 
     def scores(self, rows: Rows) -> Floats:
         """[row, C, class]"""
-        return class_scores(self.sides, self.view.counts(rows), len(self.costs))
+        return np.concatenate(
+            [class_scores(self.sides, counts, len(self.costs)) for counts in self.view.counts(rows)]
+        )
 
     def predict(self, rows: Rows) -> Labels:
         """[row, C]"""
@@ -119,20 +123,24 @@ def _fit_path(documents: Documents, train: Rows, costs: Sequence[float]) -> Fit:
     options = documents.options
     _check_classes(documents.labels[train], _MORE_REVIEWS)
     view = documents.view(train)
-    if not all(len(family.hashes) for family in view.families):
+    if not all(len(family.chosen) for family in view.families):
         raise InputError("The training reviews hold no terms. Check --text-column and the settings.")
     train = documents.used(train, view)
-    counts, labels = view.counts(train), documents.labels[train]
+    if stochastic := suits_descent(options, view.entries):
+        train = np.random.default_rng(0).permutation(train)
+    labels = documents.labels[train]
     classes = _check_classes(labels, "The others were dropped as empty: raise top, or set drop-empty=false.")
     sides = []
     for label in classes[1:] if len(classes) == 2 else classes:
-        positive = labels == label
-        weights = [
-            TermWeighting(options.tf, options.idf, options.norm).fit(family, positive).weights_
-            for family in counts
-        ]
-        vectors = join([w.apply(family) for w, family in zip(weights, counts, strict=True)])
-        sides.append(Side(weights, fit_machines(vectors, positive, options, costs)))
+        weights = [family.weights(options, train, labels, label) for family in view.families]
+        blocks = (weigh(weights, counts) for counts in view.counts(train))
+        if stochastic:
+            machines = descend(blocks, labels == label, costs[0])
+        else:
+            machines = fit_machines(
+                sparse.vstack(list(blocks), format="csr"), labels == label, options, costs
+            )
+        sides.append(Side(weights, machines))
     return Fit(view, classes, sides, costs)
 
 

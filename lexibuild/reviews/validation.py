@@ -94,6 +94,6 @@ def validate_fold(documents: Documents, split: Split) -> FoldResult:
         empty_train=float(fitted.view.empty[train].mean()),
         empty_test=float(fitted.view.empty[test].mean()),
         tested=len(tested),
-        terms=sum(len(family.hashes) for family in fitted.view.families),
+        terms=sum(len(family.chosen) for family in fitted.view.families),
         c=fitted.costs[0],
     )

@@ -34,8 +34,7 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 raise ValueError(f"idf={self.idf!r} requires y to be passed, but the target y is None")
             positive = counts[np.asarray(y) == np.unique(y)[-1]]
         n_t, n_pt = document_frequency(counts), document_frequency(positive)
-        seen, factors = n_t > 0, np.zeros_like(n_t)
-        factors[seen] = term_factors(idf, counts.shape[0], n_t[seen], positive.shape[0], n_pt[seen])
+        factors = term_factors(idf, counts.shape[0], n_t, positive.shape[0], n_pt)
         average_length = float(counts.data.sum(dtype=np.float64)) / counts.shape[0]
         self.weights_ = TermWeights(Tf(self.tf), idf, Norm(self.norm), factors, average_length or 1.0)
         return self

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 from sklearn.preprocessing import StandardScaler
 
-from lexibuild.reviews.documents import Documents, Rows, Split
+from lexibuild.reviews.documents import Documents, Split
 from lexibuild.reviews.formulas import Floats
 from lexibuild.reviews.model import Labels
 from lexibuild.reviews.options import ReviewOptions
 from lexibuild.reviews.training import calibrate, fit, held_out_scores
+from lexibuild.reviews.view import Rows
 
 _EXTRA_SPREAD = 0.1  # the calibration is barely regularised; this gives the extra features the usual C = 1
 

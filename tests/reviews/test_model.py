@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 from lexibuild.errors import InputError
+from lexibuild.reviews import stochastic, training, view
 from lexibuild.reviews.model import load_review_model
 from lexibuild.reviews.options import PRESETS
 from lexibuild.reviews.training import train_review_model
@@ -46,6 +47,18 @@ def test_a_saved_model_predicts_three_classes_as_before(make_reviews, tmp_path, 
 def test_the_same_rows_give_the_same_bytes(make_reviews, saved, tmp_path):
     trained(make_reviews({1: 30, -1: 30}).reverse()).save(tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == saved.read_bytes()
+
+
+def test_a_large_corpus_is_fitted_by_blocks_to_much_the_same_model(make_reviews, monkeypatch):
+    reviews, unseen = (make_reviews({1: 40, 0: 40, -1: 40}, noise=0.2, seed=seed) for seed in (0, 1))
+    whole = trained(reviews).classify(unseen["text"])
+    monkeypatch.setattr(view, "_BLOCK", 2000)
+    assert trained(reviews).classify(unseen["text"]).equals(whole)
+    monkeypatch.setattr(stochastic, "_LARGE", 0)
+    monkeypatch.delattr(training, "fit_machines")
+    large = trained(reviews).classify(unseen["text"])
+    assert large["confidence"].to_list() == pytest.approx(whole["confidence"].to_list(), abs=0.05)
+    assert (large["label"] == whole["label"]).mean() > 0.97
 
 
 @pytest.mark.parametrize("texts", [[], [None], ["", "日本"]])

@@ -84,6 +84,12 @@ def test_batches_do_not_change_the_counts(monkeypatch, make_reviews):
         assert (a.counts != b.counts).nnz == 0
 
 
+@pytest.mark.parametrize("times", [255, 256, 70_000])
+def test_a_count_does_not_overflow(times):
+    [family] = count_terms(pl.Series(["ok", "ok " * times]), PRESETS["config1"])
+    assert family.counts.data.tolist() == [1, times]
+
+
 def test_very_many_short_texts_keep_their_own_rows():
     [family] = count_terms(pl.Series([""] * 70_000 + ["ok"]), PRESETS["config1"])
     assert family.counts.nonzero()[0].tolist() == [70_000]

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy import sparse
 from scipy.stats import chi2_contingency
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
@@ -20,6 +19,7 @@ from lexibuild.reviews.weighting import TermWeighting
 # N = 5, of which 3 are positive. The terms are in 5, 3 (2 positive), 2 (both positive), 2 (both negative), 0.
 COUNTS = np.array([[10, 2, 1, 0, 0], [1, 1, 1, 0, 0], [1, 0, 0, 0, 0], [1, 1, 0, 3, 0], [1, 0, 0, 2, 0]])
 LABELS = np.array([1, 1, 1, -1, -1])
+PRESENT, SIZES = np.array([[3, 2, 2, 0, 0], [2, 1, 0, 2, 0]]), np.array([3, 2])
 BM25_LENGTH = 1.2 * (0.05 + 0.95 * 13 / 5)  # the first document has 13 words, and the average one 5
 
 
@@ -93,24 +93,25 @@ def test_supervised_weights_need_labels():
 
 
 def test_selection_scores_worked_by_hand():
-    counts = sparse.csr_array(COUNTS)
     # N (AD - BC)^2 / ((A + B)(C + D)(A + C)(B + D))
-    assert term_scores(counts, LABELS, Selection.CHI2) == pytest.approx([0, 5 / 36, 80 / 36, 5, 0])
+    assert term_scores(PRESENT, SIZES, Selection.CHI2) == pytest.approx([0, 5 / 36, 80 / 36, 5, 0])
     # H(3/5) = 0.970951 and H(1/3) = 0.918296
     gains = [0, 0.970951 - 0.6 * 0.918296 - 0.4, 0.970951 - 0.6 * 0.918296, 0.970951, 0]
-    assert term_scores(counts, LABELS, Selection.IG) == pytest.approx(gains, abs=1e-6)
+    assert term_scores(PRESENT, SIZES, Selection.IG) == pytest.approx(gains, abs=1e-6)
 
 
 @given(arrays(bool, 9).filter(lambda present: 0 < present.sum() < 9))
 def test_three_class_scores_equal_those_of_peers(present):
-    labels, counts = np.repeat([-1, 0, 1], [2, 3, 4]), sparse.csr_array(present[:, None] * 2)
+    sizes = np.array([2, 3, 4])
+    labels = np.repeat([-1, 0, 1], sizes)
     table = [[(labels[present == p] == label).sum() for label in (-1, 0, 1)] for p in (True, False)]
-    assert term_scores(counts, labels, Selection.CHI2)[0] == pytest.approx(chi2_contingency(table).statistic)
-    assert term_scores(counts, labels, Selection.IG)[0] == pytest.approx(
+    holding = np.array(table)[:1].T
+    assert term_scores(holding, sizes, Selection.CHI2)[0] == pytest.approx(chi2_contingency(table).statistic)
+    assert term_scores(holding, sizes, Selection.IG)[0] == pytest.approx(
         mutual_info_score(labels, present) / np.log(2)
     )
 
 
 @pytest.mark.parametrize(("percent", "kept"), [(1, [3]), (50, [2, 3]), (51, [1, 2, 3]), (100, [0, 1, 2, 3])])
 def test_the_share_kept_is_of_the_terms_that_occur(percent, kept):
-    assert select_terms(sparse.csr_array(COUNTS), LABELS, Selection.CHI2, percent).tolist() == kept
+    assert select_terms(PRESENT, SIZES, Selection.CHI2, percent).tolist() == kept
