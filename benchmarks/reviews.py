@@ -20,8 +20,9 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 from lexibuild.corpus.options import CorpusOptions
-from lexibuild.reviews.documents import Documents, read_reviews
+from lexibuild.reviews.documents import Documents
 from lexibuild.reviews.options import PRESETS
+from lexibuild.reviews.reading import read_reviews
 from lexibuild.reviews.svm import COSTS
 from lexibuild.reviews.validation import cross_validate, given_splits
 

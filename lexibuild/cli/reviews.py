@@ -85,7 +85,7 @@ def cv(
       lexibuild reviews cv reviews.csv --lang tr --preset config1 --set tf=bm25
     """
     options = _options(preset, settings)
-    from lexibuild.reviews.documents import read_reviews
+    from lexibuild.reviews.reading import read_reviews
     from lexibuild.reviews.validation import cross_validate
 
     reading = CorpusOptions(tuple(text_column or ()), label_column, label_map, rating_scale, encoding)
@@ -138,7 +138,7 @@ def sweep(
     options = _options(preset, settings)
     from lexibuild.reviews import sweep as sweeping
     from lexibuild.reviews.curves import check_drawable, draw_curves
-    from lexibuild.reviews.documents import read_reviews
+    from lexibuild.reviews.reading import read_reviews
     from lexibuild.tables.files import refuse_overwrite, whole_file
     from lexibuild.tables.writing import write_table
 
@@ -181,7 +181,7 @@ def train(
       lexibuild reviews train rated.csv --lang tr -o model.npz
     """
     options = _options(preset, settings)
-    from lexibuild.reviews.documents import read_reviews
+    from lexibuild.reviews.reading import read_reviews
     from lexibuild.reviews.training import train_review_model
     from lexibuild.tables.files import refuse_overwrite
 

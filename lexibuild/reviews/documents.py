@@ -1,46 +1,19 @@
 """Labelled reviews, counted once for all their folds."""
 
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from lexibuild.corpus.labels import POLARITY_NAMES
-from lexibuild.corpus.options import CorpusOptions
-from lexibuild.corpus.rows import read_labelled
-from lexibuild.errors import InputError
 from lexibuild.reviews.model import Labels
 from lexibuild.reviews.options import CORPUS_DICTIONARY, NO_DICTIONARY, Preprocessing, ReviewOptions
 from lexibuild.reviews.preprocessing import preprocess
 from lexibuild.reviews.spelling import Speller, corpus_dictionary, read_dictionary
 from lexibuild.reviews.terms import count_terms
 from lexibuild.reviews.view import Rows, View, choose_terms
-from lexibuild.tables.columns import find_column
-from lexibuild.tables.sources import display_name
-
-log = logging.getLogger(__name__)
 
 Split = tuple[Rows, Rows]  # training rows, test rows
-
-
-def read_reviews(path: Path, lang: str, options: CorpusOptions, neutral: bool = True) -> pl.DataFrame:
-    """The labelled rows of a file: `text`, `label`, `lang` and, if the file has it, `fold`."""
-    table = read_labelled(path, lang, options)
-    reviews = table.select("text", "label", lang=pl.lit(lang))
-    if fold := find_column(table, "fold"):
-        reviews = reviews.with_columns(fold=table[fold].str.strip_chars().replace("", None))
-    reviews = reviews.filter(pl.col("label").is_in([1, 0, -1] if neutral else [1, -1]))
-    sizes = {name: (reviews["label"] == label).sum() for label, name in POLARITY_NAMES.items()}
-    found = ", ".join(f"{size:,} {name}" for name, size in sizes.items())
-    if sum(size > 0 for size in sizes.values()) < 2:
-        raise InputError(
-            f"{display_name(path)}: a classifier needs reviews of two classes, and this has {found}. "
-            "Check --label-column and --rating-scale."
-        )
-    log.info("Using %s reviews; %s other rows are left out.", found, f"{len(table) - len(reviews):,}")
-    return reviews
 
 
 class Documents:
@@ -62,7 +35,7 @@ class Documents:
             self._speller = Speller(corpus_dictionary(self._texts), options)
             return
         if options.dictionary != NO_DICTIONARY:
-            self._dictionary = read_dictionary(Path(options.dictionary), options)
+            self._dictionary = read_dictionary(Path(options.dictionary), options, lang)
             self._texts = Speller(self._dictionary, options).correct(self._texts, self._dictionary)
         self._families = count_terms(self._texts, options, lang)
 

@@ -10,6 +10,7 @@ from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.rows import read_rows
 from lexibuild.reviews.model import ReviewModel
+from lexibuild.text.mismatch import refuse_other_language
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +19,7 @@ def predict_file(path: Path, model: ReviewModel, options: CorpusOptions) -> pl.D
     """Every row in order, with `predicted` and `confidence`. A row without text has neither."""
     rows, texts = read_rows(path, model.lang, options)
     texts = clean(texts)
+    refuse_other_language(texts, model.lang)
     has_text = texts.str.strip_chars() != ""
     results = model.classify(texts)
     if unknown := (has_text & (results["terms"] == 0)).sum():

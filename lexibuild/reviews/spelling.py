@@ -8,20 +8,20 @@ import polars as pl
 from lexibuild.errors import InputError
 from lexibuild.reviews.options import ReviewOptions
 from lexibuild.reviews.preprocessing import preprocess
+from lexibuild.tables.decoding import decoded
+from lexibuild.tables.sources import load
 
 _MIN_REVIEWS = 3  # a word in fewer may well be a slip
 _MIN_STEM = 3
+_WORD = r"^[\p{L}\p{M}]+$"
 
 
-def read_dictionary(path: Path, options: ReviewOptions) -> dict[str, int]:
+def read_dictionary(path: Path, options: ReviewOptions, lang: str | None) -> dict[str, int]:
     """A word a line, with its count if known. Hunspell's `/flags` are ignored."""
-    try:
-        lines = pl.Series(path.read_text(encoding="utf-8-sig").splitlines(), dtype=pl.String)
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: the dictionary is not UTF-8. Save it as UTF-8.") from None
+    lines = pl.Series(decoded(load(path), lang).data.decode().splitlines(), dtype=pl.String)
     words = preprocess(lines.str.extract(r"^\s*([^\s/]+)"), options.preprocessing)
     counts = lines.str.extract(r"\s([0-9]{1,15})\s*$").cast(pl.Int64).fill_null(1)
-    entries = pl.DataFrame({"word": words, "count": counts}).filter(words.str.contains(r"^[\p{L}\p{M}]+$"))
+    entries = pl.DataFrame({"word": words, "count": counts}).filter(words.str.contains(_WORD))
     if entries.is_empty():
         raise InputError(f"{path}: the dictionary holds no words. Give one word a line.")
     return dict(entries.group_by("word").sum().iter_rows())
@@ -30,7 +30,7 @@ def read_dictionary(path: Path, options: ReviewOptions) -> dict[str, int]:
 def corpus_dictionary(texts: pl.Series) -> dict[str, int]:
     """The words of several reviews, with how many."""
     words = texts.str.split(" ").list.unique().explode(empty_as_null=False).alias("word")
-    counts = words.filter(words.str.contains(r"^[\p{L}\p{M}]+$")).value_counts()
+    counts = words.filter(words.str.contains(_WORD)).value_counts()
     return dict(counts.filter(pl.col("count") >= _MIN_REVIEWS).iter_rows())
 
 
@@ -55,7 +55,7 @@ class Speller:
             dictionary = _stems(dictionary)
         words = texts.str.extract_all("[^ ]+")
         distinct = words.explode(empty_as_null=False).unique()
-        spelled = distinct.filter(distinct.str.contains(r"^[\p{L}\p{M}]+$"))
+        spelled = distinct.filter(distinct.str.contains(_WORD))
         changes = {word: self._replace(word, dictionary) for word in spelled if word not in dictionary}
         corrected = words.list.eval(pl.element().replace(changes)) if changes else words
         return corrected.list.join(" ").str.extract_all("[^ ]+").list.join(" ")

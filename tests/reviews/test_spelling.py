@@ -1,7 +1,6 @@
 import polars as pl
 import pytest
 
-from lexibuild.errors import InputError
 from lexibuild.reviews.options import PRESETS
 from lexibuild.reviews.spelling import Speller, corpus_dictionary, read_dictionary
 
@@ -34,10 +33,8 @@ def test_a_corpus_word_needs_three_reviews():
     assert corpus_dictionary(pl.Series(["iyi iyi iyi film", "film", "iyi film"])) == {"film": 3}
 
 
-def test_hunspell_and_frequency_lists_are_read(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1254"])
+def test_hunspell_and_frequency_lists_are_read(tmp_path, encoding):
     path = tmp_path / "tr.dic"
-    path.write_text("3\nGüzel/12,4\nguzel 7\n\nışık\t2\n", encoding="utf-8")
-    assert read_dictionary(path, PRESETS["config1"]) == {"guzel": 8, "isik": 2}
-    path.write_text("ışık", encoding="cp1254")
-    with pytest.raises(InputError, match="not UTF-8"):
-        read_dictionary(path, PRESETS["config1"])
+    path.write_text("3\nGüzel/12,4\nguzel 7\n\nışık\t2\n", encoding=encoding)
+    assert read_dictionary(path, PRESETS["config1"], "tr") == {"guzel": 8, "isik": 2}
