@@ -45,9 +45,10 @@ def merge_rows(
     The first of `by` is a hash; if it is the only one, the result is sorted by it.
     """
     members, groups = group(reduce(extend, (rows[name].to_numpy().astype(np.uint64) for name in by)))
-    merged = {
-        name: np.bincount(groups, rows[name].to_numpy(), len(members)).astype(np.int64) for name in sums
-    }
+    merged = {}
+    for name in sums:
+        values = rows[name].to_numpy()
+        merged[name] = np.bincount(groups, values, len(members)).astype(np.result_type(values, np.int32))
     for name in maxima:
         values = rows[name].to_numpy()
         merged[name] = values.take(members)
