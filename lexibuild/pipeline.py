@@ -84,6 +84,8 @@ def build(corpus: Corpus, lang: str, options: BuildOptions) -> Build:
     cascade, priors = choose_cascade(lang, options.classification)
     annotations = read_annotations(options.annotations, lang)
     reviews = corpus.chunks
+    # A build holds its models too, so it must put results on disk sooner than an extraction.
+    reviews.workers.expect(2 * reviews.text_bytes)
     if options.review_model is not None:
         from lexibuild.reviews.model import load_review_model
         from lexibuild.reviews.unrated import label_sentences

@@ -4,9 +4,7 @@ A task's result stays with the workers, and its holder can be passed to later ta
 The result is dropped with its last holder.
 """
 
-import ctypes
 import os
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -72,15 +70,9 @@ def start_workers(jobs: int | None = None, scheduler: str | None = None) -> Work
     return Cluster(scheduler)
 
 
-def release_memory() -> None:
-    """glibc keeps what each thread has freed, and Polars, with its own allocator, cannot use it."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        library.malloc_trim(0)
-
-
 @cache
 def _pool(jobs: int, process: int) -> ThreadPoolExecutor:
-    """Shared, for the same reason. A forked process has lost its parent's threads, and gets its own."""
+    """Shared, as each thread keeps memory. A forked process lacks its parent's threads, and gets its own."""
     return ThreadPoolExecutor(jobs)
 
 

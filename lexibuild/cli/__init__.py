@@ -15,7 +15,7 @@ from typing import Annotated
 
 import typer
 
-from lexibuild import __version__, progress
+from lexibuild import __version__, allocators, progress
 from lexibuild.cli import (
     agreement,
     annotate,
@@ -117,6 +117,7 @@ def main() -> None:
     log.addHandler(notes)
     log.setLevel(logging.INFO)
     progress.display.set(show_progress)
+    allocators.share_arenas()
     gc.set_threshold(_YOUNG_OBJECTS)
     try:
         try:

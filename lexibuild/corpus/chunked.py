@@ -42,6 +42,10 @@ class ChunkedReviews:
         return [0, *accumulate(held.rows for held in self.contents)]
 
     @property
+    def text_bytes(self) -> int:
+        return sum(held.text_bytes for held in self.contents)
+
+    @property
     def labels(self) -> list[int]:
         return [sum(counts) for counts in zip(*(held.labels for held in self.contents), strict=True)]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from lexibuild.allocators import release_memory
 from lexibuild.corpus.chunked import ChunkedReviews, hold, split_reviews
 from lexibuild.errors import InputError
 from lexibuild.extraction import passes
@@ -22,7 +23,7 @@ from lexibuild.text.hashing import HashTable, hash_ngrams
 from lexibuild.text.keys import lower, phrase_keys
 from lexibuild.text.language import Language, load_language, overlay
 from lexibuild.text.mismatch import refuse_other_language
-from lexibuild.workers import Held, release_memory, start_workers
+from lexibuild.workers import Held, start_workers
 
 log = logging.getLogger(__name__)
 
