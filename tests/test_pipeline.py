@@ -55,7 +55,7 @@ def test_a_text_with_no_match_is_neutral(cli):
 
 def test_a_bare_list_of_phrases_is_classified_line_for_line(cli, tmp_path):
     lines = ["awful", "very good food", "cheap, but cold"]
-    (tmp_path / "list.txt").write_text("\n".join(lines), "utf-8")
+    (tmp_path / "list.txt").write_text("\n".join(lines).replace("good ", "<b>good</b>\xa0"), "utf-8")
     cli("classify", tmp_path / "list.txt", "--lang", "en", "-o", tmp_path / "out.tsv")
     assert read(tmp_path / "out.tsv")["phrase"].to_list() == lines
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexibuild.corpus.cleaning import clean
 from lexibuild.errors import InputError
 from lexibuild.extraction.candidates import COUNT_COLUMNS, FORM_COLUMNS, RATING_COLUMNS, SENTENCE_COLUMNS
 from lexibuild.extraction.patterns import MAX_WORDS
@@ -27,6 +28,7 @@ _OPTIONAL = ("lang", "pattern", "tags", "variants", "example", "composition", "s
 def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> tuple[pl.DataFrame, str]:
     """Any of our tables of phrases, with its numbers as numbers; and its language."""
     table = require(_read(path, lang), path, ["phrase", *needs], optional=_OPTIONAL)
+    table = table.with_columns(clean(table["phrase"]).str.strip_chars())
     for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
         values = numbers(table, name, path)
         table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)
@@ -43,7 +45,7 @@ def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> t
 
 def read_phrase_list(path: Path, lang: str) -> pl.Series:
     """A table's `phrase` column, or a file with one phrase a line."""
-    return require(_read(path, lang), path, ["phrase"])["phrase"].drop_nulls()
+    return clean(require(_read(path, lang), path, ["phrase"])["phrase"].drop_nulls())
 
 
 def _read(path: Path, lang: str | None) -> pl.DataFrame:

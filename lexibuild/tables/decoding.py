@@ -21,16 +21,18 @@ def decoded(source: Source, lang: str | None = None, encoding: str | None = None
         return source
     if source.data.startswith(_NOT_TEXT):
         raise _not_text(source)
-    # A cut after a line feed's byte could split a character of UTF-16.
-    blocks = _blocks(source.whole() if _is_wide(source.data) else source, lang or "tr", encoding)
+    if _is_wide(source.data):  # a cut after a line feed's byte could split one of its characters
+        blocks = _blocks(source.whole(), _WIDE, encoding)
+    else:
+        blocks = _blocks(source, ["utf_8", *load_language(lang or "tr").setting("code page")], encoding)
     return Source(source.path, next(blocks).removeprefix(BOM_UTF8), source.rest and blocks)
 
 
-def _blocks(source: Source, lang: str, given: str | None) -> Iterator[bytes]:
+def _blocks(source: Source, candidates: list[str], given: str | None) -> Iterator[bytes]:
     lines, encoding = 0, given
     for block in source.blocks():
-        if not encoding and (not block.isascii() or _is_wide(block)):  # ASCII is the same in all the others
-            encoding = _detect(block, lang)
+        if not encoding and (candidates == _WIDE or not block.isascii()):
+            encoding = _detect(block, candidates)
         try:
             data = _recode(block, encoding or "utf_8", is_guess=not given)
         except LookupError:
@@ -49,14 +51,13 @@ def _blocks(source: Source, lang: str, given: str | None) -> Iterator[bytes]:
         yield data.replace(b"\0", b" ")
 
 
-def _detect(data: bytes, lang: str) -> str:
+def _detect(data: bytes, candidates: list[str]) -> str:
     # Given more than a byte to weigh, the library takes some valid UTF-8 for a code page.
-    pages = load_language(lang).setting("code page")
-    candidates, weighed = (_WIDE, 512) if _is_wide(data) else (["utf_8", *pages], 1)
+    weighed = 512 if candidates == _WIDE else 1
     match = from_bytes(
         data, steps=1, chunk_size=weighed, threshold=10, cp_isolation=candidates, preemptive_behaviour=False
     ).best()
-    return match.encoding if match else "utf_8"  # which will name a line
+    return match.encoding if match else "utf_8"  # and decoding names the line at fault
 
 
 def _recode(data: bytes, encoding: str, is_guess: bool) -> bytes:

@@ -1,9 +1,8 @@
-"""TSV and CSV: the separator, the header row and quotes."""
+"""TSV and CSV: the separator, quotes, and where rows end."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -12,59 +11,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexibuild.errors import InputError
-from lexibuild.tables.columns import HEADER_NAMES, LABEL_WORDS, NUMBER, plain
 from lexibuild.tables.formulas import unescape
+from lexibuild.tables.layout import SAMPLE_ROWS, Layout, Row, check_size, find_layout
 from lexibuild.tables.sources import Source
 
-MAX_COLUMNS = 16_384
-MAX_CELLS = 50_000_000
-SAMPLE_ROWS = 200
 _SAMPLE_BYTES = 100_000
 _BLOCK = 1 << 18
 _ONE_COLUMN = "\0"  # a separator that no text holds
-
-Row = list[str]
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Where a table starts. `known` counts the header's familiar names."""
-
-    title_rows: int
-    has_header: bool
-    first_row: Row
-    known: int = 0
-
-    @property
-    def width(self) -> int:
-        return len(self.first_row)
-
-
-def find_layout(rows: list[Row]) -> Layout:
-    """The header among a table's first rows, below any title or empty rows."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    for place, cells in enumerate(filled[:60]):
-        known = sum(len(cell) < 40 and plain(cell) in HEADER_NAMES for cell in cells)
-        titles = (
-            len(above) < len(cells) or "".join(above).startswith(("#", "sep=")) for above in filled[:place]
-        )
-        below_title = all(titles) or not filled[place - 1]
-        if known > 1 or (known and below_title and not _has_number(cells)):
-            return Layout(place, True, rows[place], known)
-
-    usual = Counter(len(cells) for cells in reversed(filled) if cells).most_common(1)
-    if not usual:
-        return Layout(0, False, [""])
-    place = next(place for place, cells in enumerate(filled) if len(cells) >= usual[0][0])
-    first, cells = rows[place], filled[place]
-    recurs = any(a == b != "" for row in rows[place + 1 :] for a, b in zip(first, row, strict=False))
-    has_label = any(len(cell) > 1 and plain(cell) in LABEL_WORDS for cell in cells)
-    is_data = _has_number(cells) or has_label or recurs or (len(cells) == 1 and " " in cells[0])
-    return Layout(place, not is_data, first)
-
-
-def _has_number(cells: Row) -> bool:
-    return any(re.fullmatch(NUMBER, cell) for cell in cells)
 
 
 def _sample(data: bytes) -> str:
@@ -165,15 +118,6 @@ def _quotes_are_standard(data: bytes, separator: str) -> bool:
     opening, closing = quotes[::2], quotes[1::2]
     beside = np.concatenate([opening[opening > 0] - 1, closing[closing < len(array) - 1] + 1])
     return bool(np.isin(array[beside], list(f'{separator}\n"'.encode())).all())
-
-
-def check_size(name: str, rows: int, columns: int, size: int) -> None:
-    """Refuse a small file that would be a vast table of missing cells."""
-    if columns > MAX_COLUMNS or rows * columns > max(MAX_CELLS, size):
-        raise InputError(
-            f"{name}: {columns:,} columns or more, past the limit of {MAX_COLUMNS:,} columns and "
-            f"{MAX_CELLS:,} missing cells. Put each review in a row of its own."
-        )
 
 
 def read_cells(source: Source) -> tuple[Layout, Iterator[pl.DataFrame]]:

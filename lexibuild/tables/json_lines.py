@@ -8,7 +8,7 @@ import polars as pl
 
 from lexibuild.errors import InputError
 from lexibuild.tables.columns import column_name, valid_text
-from lexibuild.tables.delimited import check_size
+from lexibuild.tables.layout import check_size
 from lexibuild.tables.sources import Source
 
 # Numbers stay as they were typed, like the cells of any other table. Polars's reader would print them anew.

@@ -88,12 +88,12 @@ def open_source(path: Path) -> Source:
 def _read(path: Path) -> Iterator[bytes]:
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            first = file.read(_FIRST_BYTES)
+            first = file.read(_FIRST_BYTES) + file.readline(_BLOCK_BYTES)
             if first.startswith(b"\x1f\x8b"):
                 yield from _gunzip(path, first + file.read())
             else:
                 yield first
-                yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
+                yield from iter(lambda: file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES), b"")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
 
@@ -115,7 +115,7 @@ def _recut(blocks: Iterable[bytes], last_end: Callable[[bytes], int]) -> Iterato
             if end := last_end(data):
                 yield data[:end]
             # Where there is no end, waiting for twice as much keeps the time linear.
-            held, size, least = [data[end:]], size - end, 1 if end else 2 * size
+            held, size, least = [data[end:]] * (end < size), size - end, 1 if end else 2 * size
         held.append(block)
         size += len(block)
     yield b"".join(held)

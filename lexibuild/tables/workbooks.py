@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from lexibuild.errors import InputError
-from lexibuild.tables.delimited import MAX_CELLS, SAMPLE_ROWS, Layout, find_layout
+from lexibuild.tables.layout import MAX_CELLS, SAMPLE_ROWS, Layout, find_layout
 from lexibuild.tables.sources import Source, zip_members
 
 log = logging.getLogger(__name__)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lexibuild.corpus import reading, rows
 from lexibuild.errors import InputError
 from lexibuild.tables import sources, totals
+from lexibuild.tables.delimited import read_cells
 
 
 def outcome(path, size):
@@ -90,3 +91,15 @@ def test_the_whole_file_settles_the_scale(tmp_path):
 def test_a_message_counts_from_the_top_of_the_file(tmp_path, last, message):
     (tmp_path / "a.csv").write_bytes(b"Title\n\ntext,rating\n" + b'"a\nb",5\n' * 50 + last)
     assert message in outcome(tmp_path / "a.csv", 8)
+
+
+def test_the_encoding_may_show_only_near_the_end(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"oda\n" * 50 + "şık oda".encode("cp1254"))
+    assert outcome(tmp_path / "a.txt", 8)[0] == [("oda", None, None), ("şık oda", None, None)]
+
+
+def test_quoted_line_breaks_do_not_keep_a_file_in_one_piece(tmp_path):
+    (tmp_path / "a.csv").write_text("text,rating\n" + '"iyi\n",5\n' * 100)
+    with patch.multiple(sources, _FIRST_BYTES=60, _BLOCK_BYTES=60):
+        sizes = [len(piece) for piece in read_cells(sources.open_source(tmp_path / "a.csv"))[1]]
+    assert sum(sizes) == 101 and max(sizes) < 15

@@ -101,6 +101,14 @@ def test_groups_come_from_a_column_or_the_file(saved):
     assert by_file.to_list() == [str(path) for path in paths]
 
 
+def test_a_group_is_one_however_its_accents_are_stored(saved):
+    path = saved("text,hotel\na,Şale Otel\nb,S\u0327ale\xa0Otel \n")
+    assert (
+        read_corpus([path], "tr", CorpusOptions(group_by="hotel")).reviews["group"].to_list()
+        == ["Şale Otel"] * 2
+    )
+
+
 def test_conllu_keeps_one_tag_a_word_even_from_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CONLLU.encode())))
     corpus = read_corpus([Path("-")], "en")

@@ -123,6 +123,11 @@ def test_a_table_with_no_header_keeps_its_first_row(read):
     }
 
 
+@pytest.mark.parametrize("cell", ["n/a", "#DIV/0!", "about 0.5"])
+def test_a_first_row_with_a_bad_number_is_no_header(read, cell):
+    assert read(f"iyi\t{cell}\nkötü\t-0.5\n").row(0) == ("iyi", cell)
+
+
 def test_repeated_headers_keep_both_columns(read):
     assert read("text,text\na,b\n").rows(named=True) == [{"text": "a", "text (2)": "b"}]
 
