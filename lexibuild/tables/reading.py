@@ -19,15 +19,13 @@ from lexibuild.tables.totals import without_totals
 log = logging.getLogger(__name__)
 
 
-def read_table(
-    path: Path, *, lang: str | None = None, encoding: str | None = None, list_of: str | None = None
-) -> pl.DataFrame:
+def read_table(path: Path, *, lang: str | None = None, list_of: str | None = None) -> pl.DataFrame:
     """TSV, CSV, JSON Lines or xlsx, told by its content. Columns are String, and an empty cell is null.
 
     A table with no header row gets the column names `1`, `2`, ... With `list_of`, a single column that has
     no familiar header gets that name instead, and its first line is never taken for one.
     """
-    return parse_table(decoded(open_source(path), lang, encoding), list_of)
+    return parse_table(decoded(open_source(path), lang), list_of)
 
 
 def header_names(path: Path) -> set[str]:

@@ -110,6 +110,15 @@ def test_the_command_gives_the_same_bytes(scheduler, cli):
     assert remote.stdout == local
 
 
+def test_groups_and_a_review_model_give_the_same_files(scheduler, shards, cli):
+    cli("reviews", "train", SAMPLE, "--lang", "tr", "-o", "model.npz")
+    options = ("--lang", "tr", "--group-by", "file", "--label-column", "none", "--review-model", "model.npz")
+    cli("build", *shards, *options, "-o", "local")
+    cli("build", *shards, *options, "-o", "remote", "--scheduler", scheduler)
+    for name in ("classified.tsv", "examples.tsv", "groups.tsv"):
+        assert Path("remote", name).read_bytes() == Path("local", name).read_bytes()
+
+
 def test_a_workers_complaint_names_the_file(scheduler, shards):
     Path("d.csv").write_text("text,rating\niyi,5\nkötü,belki\n", "utf-8")
     with pytest.raises(InputError, match=r"^d\.csv, data row 2"):

@@ -68,7 +68,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, way):
 def test_the_language_picks_the_code_page_and_an_encoding_overrides_it(read):
     assert read(b"text\n\xfd\xf0\n", lang="tr").item() == "ığ"
     assert read(b"text\n\xfd\xf0\n", lang="en").item() == "ýð"
-    assert read("text\nда\n".encode("cp1251"), encoding="cp1251").item() == "да"
+    assert decoded(Source(Path("a"), "да".encode("cp1251")), encoding="cp1251").data == "да".encode()
 
 
 def test_one_damaged_byte_is_named_and_does_not_garble_the_rest(read):
