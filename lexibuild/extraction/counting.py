@@ -41,7 +41,7 @@ def merge_rows(
 ) -> pl.DataFrame:
     """Rows that agree in the integers `by`, as one: `sums`, `maxima`, and the other columns of any of them.
 
-    With so many small groups this is several times as fast as Polars' `group_by`.
+    With so many small groups this is about twice as fast as Polars' `group_by`.
     The first of `by` is a hash; if it is the only one, the result is sorted by it.
     """
     members, groups = group(reduce(extend, (rows[name].to_numpy().astype(np.uint64) for name in by)))
