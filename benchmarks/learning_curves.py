@@ -18,9 +18,9 @@ import polars as pl
 from benchmarks.markdown import print_table
 from lexibuild.cascade.fitting import Examples, example_logits, join_examples
 from lexibuild.labelling.learner import FROM_SCRATCH, ON_TOP, Learner
+from lexibuild.labelling.measures import measure
 from lexibuild.labelling.options import Order
 from lexibuild.labelling.ordering import most_informative
-from lexibuild.labelling.validation import measure
 from recipes.cascades import annotations, fit_default, measured
 from recipes.corpora import CORPORA
 from recipes.priors import fit_priors

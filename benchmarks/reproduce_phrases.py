@@ -23,7 +23,8 @@ from lexibuild.evaluation.gold import read_gold
 from lexibuild.extraction.extract import Extraction, extract
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.labelling.learner import FROM_SCRATCH, Learner
-from lexibuild.labelling.validation import ALL, assign_folds, compare_groups, held_out_logits, measure
+from lexibuild.labelling.measures import measure
+from lexibuild.labelling.validation import ALL, assign_folds, compare_groups, held_out_logits
 from lexibuild.lexicon.entries import select_entries
 from lexibuild.lexicon.lexicon import stack
 from lexibuild.polarity.knowledge import load_knowledge

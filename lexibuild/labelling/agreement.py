@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexibuild.errors import InputError
 from lexibuild.labelling.annotations import COLUMNS
-from lexibuild.labelling.validation import confusion, true_classes
+from lexibuild.labelling.measures import confusion, true_classes
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from lexibuild.errors import InputError
 from lexibuild.extraction.candidates import RATING_COLUMNS
 from lexibuild.labelling.annotations import locate
 from lexibuild.labelling.learner import Learner
-from lexibuild.labelling.validation import FOLDS, assign_folds, compare_groups, held_out_logits, measure
+from lexibuild.labelling.measures import measure
+from lexibuild.labelling.validation import FOLDS, assign_folds, compare_groups, held_out_logits
 from lexibuild.tables.columns import listing
 
 log = logging.getLogger(__name__)

@@ -12,8 +12,9 @@ from lexibuild.cascade.model import LABELS
 from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.errors import InputError
 from lexibuild.labelling.learner import choose_learner
+from lexibuild.labelling.measures import measure
 from lexibuild.labelling.training import train
-from lexibuild.labelling.validation import assign_folds, held_out_logits, measure
+from lexibuild.labelling.validation import assign_folds, held_out_logits
 
 UNSEEN = pl.DataFrame({"phrase": ["zorby carpet", "glumpy carpet", "second carpet", "carpet of the"]})
 ANSWERS = ["positive", "negative", "neutral", "malformed"]
