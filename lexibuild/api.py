@@ -123,8 +123,8 @@ def build(
     output: str | Path | None = None,
     text_column: Columns = None,
     label_column: str | None = None,
-    label_map: str | None = None,
-    rating_scale: str | None = None,
+    label_map: str | Mapping[Any, str] | None = None,
+    rating_scale: str | tuple[float, float] | None = None,
     group_by: str | None = None,
     preset: str = Preset.DEFAULT,
     min_count: int | None = None,
@@ -144,6 +144,10 @@ def build(
         raise InputError("Give a list of texts or a data frame. For a file, run `lexibuild build`.")
     if output is not None:
         pipeline.refuse_output(Path(output))
+    if isinstance(label_map, Mapping):
+        label_map = ",".join(f"{value}={label}" for value, label in label_map.items())
+    if isinstance(rating_scale, tuple | list):
+        rating_scale = " to ".join(map(str, rating_scale))
     reading = CorpusOptions(_names(text_column), label_column, label_map, rating_scale, group_by=group_by)
     options = pipeline.BuildOptions(
         ExtractOptions(Preset(preset), min_count=min_count),

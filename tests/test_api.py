@@ -43,6 +43,16 @@ def test_python_and_the_command_line_agree(cli, lexicon, tmp_path):
         assert same.score(scored["text"])["matches"].to_list() == scored["matches"].to_list()
 
 
+@pytest.mark.parametrize(
+    "options", [{"label_map": {0: "negative", 1: "neutral", 2: "positive"}}, {"rating_scale": (0, 2)}]
+)
+def test_labels_may_be_explained_in_python_values(options, caplog):
+    caplog.set_level("INFO")
+    texts = ["The food was very good.", "The room was very clean.", "The food was very bad."]
+    lexibuild.build(pl.DataFrame({"text": [*texts, "We ate."], "label": [2, 2, 0, 1]}), "en", **options)
+    assert "2 positive, 1 neutral, 1 negative" in caplog.text
+
+
 def test_plain_strings_are_a_corpus():
     built = lexibuild.build([f"{n}. Rude staff. Delicious food." for n in range(9)], "en")
     assert dict(built.phrases.select("phrase", "polarity").rows()) == {
