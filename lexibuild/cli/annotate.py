@@ -8,6 +8,7 @@ import typer
 
 from lexibuild.cascade.options import ClassifyOptions
 from lexibuild.cli import options as o
+from lexibuild.cli.outputs import refuse_stream
 from lexibuild.errors import InputError
 from lexibuild.extraction.options import Preset
 from lexibuild.labelling.options import Order
@@ -70,6 +71,7 @@ def annotate(
     if sheet is not None:
         write_sheet(questions(), count or 200, annotator, examples, sheet)
     elif output is not None:
+        refuse_stream(output, "the labels are saved again after each answer")
         with open_journal(output, code) as journal:
             session = Session(questions(), journal, annotator)
             ask(session, examples, count)

@@ -82,8 +82,8 @@ def _report(figures: dict[str, Any]) -> str:
     rows += [[subsets[0], result["task"], *measures(result), ""] for result in figures["yardstick"]]
     rows += [["opinions", "ternary", *measures(result), ""] for result in figures["opinions"]]
     gains = [
-        f"Gain from phrases ({gain['sentences']}, {gain['task']}): {gain['gain'] * 100:+.1f} points "
-        f"({gain['interval'][0] * 100:+.1f} to {gain['interval'][1] * 100:+.1f}), "
+        f"Gain from phrases ({gain['sentences']}, {gain['task']}): {gain['gain'] * 100:+z.1f} points "
+        f"({gain['interval'][0] * 100:+z.1f} to {gain['interval'][1] * 100:+z.1f}), "
         + (f"p = {gain['p_value']:.3f}" if gain["p_value"] >= 0.001 else "p < 0.001")
         for gain in figures["gains"]
         if gain["sentences"] in subsets

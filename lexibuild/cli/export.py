@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from lexibuild.cli import options as o
+from lexibuild.cli.outputs import refuse_stream
 from lexibuild.export.options import Format
 
 
@@ -62,6 +63,7 @@ def export(
         return
     text, path = data_card(entries, lang, file), Path("-")
     if output and output != path:
+        refuse_stream(output, "the card goes beside the lexicon")
         write_lexicon(entries, lang, output, format)
         path = output.with_name(f"{output.stem}.card.md")
         logging.getLogger(__name__).info(f"Data card: {path}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexibuild.cli import options as o
-from lexibuild.errors import InputError
+from lexibuild.cli.outputs import refuse_stream
 from lexibuild.hits.options import PAID_QUERIES, HitsOptions, Source
 
 BuildSource = Annotated[
@@ -79,8 +79,7 @@ def hits(
     from lexibuild.tables.files import refuse_overwrite
     from lexibuild.tables.writing import write_table
 
-    if str(output) in ("-", "/dev/stdout") or (output.exists() and not output.is_file()):
-        raise InputError(f"{output}: `hits` writes a second file beside its output. Give -o a file name.")
+    refuse_stream(output, "`hits` writes a second file beside its output")
     corpora, columns = tuple(corpus or ()), tuple(text_column or ())
     refuse_overwrite(output, [file, annotations, *corpora])
     options = HitsOptions(

@@ -66,7 +66,7 @@ def _method(run: dict[str, Any] | None) -> str:
     counts = run["counts"]
     return (
         f"{method} With the {run['options']['extraction']['preset']} preset, {counts['candidates']:,} "
-        f"candidates were seen at least {counts['min_count']} times."
+        f"candidates had a frequency of {counts['min_count']} or more."
     )
 
 

@@ -61,12 +61,14 @@ def read_labels(cells: pl.Series, name: str) -> pl.Series:
 
 
 def stated_language(paths: Sequence[Path]) -> str:
-    """The first that any of these files names."""
+    """The first that any of these files names. A pipe is passed over, since it can be read only once."""
     for path in paths:
+        if str(path) == "-" or path.is_fifo():
+            continue
         table = require(read_table(path), path, COLUMNS[:2], optional=["lang"])
         if "lang" in table.columns and table["lang"].count():
             return _code(table["lang"].drop_nulls()[0], path)
-    raise InputError(f"{display_name(paths[0])}: the table has no `lang` column. Give --lang.")
+    raise InputError(f"{display_name(paths[0])}: cannot tell the language from a `lang` column. Give --lang.")
 
 
 def _code(stated: str, path: Path) -> str:

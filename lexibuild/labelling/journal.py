@@ -62,7 +62,7 @@ def earlier_labels(output: Path | None, others: list[Path], lang: str) -> pl.Dat
 
 @contextmanager
 def open_journal(path: Path, lang: str) -> Iterator[Journal]:
-    if str(path) == "-" or ending(path) == "xlsx" or (path.exists() and not path.is_file()):
+    if ending(path) == "xlsx":
         raise InputError(f"{path}: give -o a .tsv, .csv or .jsonl file. For a workbook, use --sheet.")
     target = path.resolve()
     lock = FileLock(target.with_name(f".{target.name}.lock"))

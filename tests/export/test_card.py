@@ -30,3 +30,8 @@ def test_the_card_claims_nothing_of_a_table_that_only_lies_in_a_builds_folder(cl
     card = cli("export", built / "mine.tsv", "--lang", "en", "--card").stdout
     assert "Not recorded" in card and "language model" not in card and "SHA-256" not in card
     assert "annotations decided 1 of" in card
+
+
+def test_a_stream_has_no_place_beside_it_for_a_card(cli, built):
+    done = cli("export", built, "-o", "/dev/fd/1", "--card", status=1)
+    assert "Give -o a file name" in done.stderr and not done.stdout

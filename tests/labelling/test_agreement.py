@@ -65,3 +65,8 @@ def test_the_command_merges_and_never_replaces_labels(cli, saved, tmp_path):
         ("thin walls", "negative", "a + b + c"),
     ]
     assert "never replaced" in cli("agreement", *files[:2], "-o", merged, status=1).stderr
+
+
+def test_one_labelling_may_come_through_a_pipe(cli, saved):
+    labels = "phrase\tlabel\tlang\nnice view\tp\ten\n"
+    assert json.loads(cli("agreement", "-", saved(labels, "b.tsv"), "--json", stdin=labels).stdout)["n"] == 1
