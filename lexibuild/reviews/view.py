@@ -38,7 +38,7 @@ class Family:
 
     def weights(self, options: ReviewOptions, train: Rows, labels: Labels, label: int) -> TermWeights:
         """For one class against the others. `labels` are those of `train`."""
-        n_p, n_pt = np.count_nonzero(labels == label), self.present[label + 1]
+        n_p, n_pt = int((labels == label).sum()), self.present[label + 1]
         factors = term_factors(options.idf, len(train), self.present.sum(axis=0), n_p, n_pt)
         return TermWeights(options.tf, options.idf, options.norm, factors, float(self.lengths[train].mean()))
 

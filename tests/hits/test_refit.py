@@ -47,12 +47,12 @@ def test_counts_travel_from_the_service_to_the_well_formed_stage(cli, server, tm
 
 def test_the_weight_is_the_one_that_made_the_counts():
     # Log counts that are normal with variance 4 and means 2 apart add 2 / 4 in log odds for each unit.
-    reference = pl.concat([reference_phrases("tr")] * 4)
+    reference = pl.concat([reference_phrases("tr")] * 20)
     logs = np.random.default_rng(0).normal(12 + 2 * reference["wellformed"].to_numpy(), 2)
     p = classified(rows(np.exp([12, 13])), reference.with_columns(hits=np.exp(logs)))[
         "p_wellformed"
     ].to_numpy()
-    assert np.diff(np.log(p / (1 - p))).item() == pytest.approx(0.5, abs=0.1)
+    assert np.diff(np.log(p / (1 - p))).item() == pytest.approx(0.5, abs=0.06)
 
 
 def test_the_scale_of_a_source_does_not_matter():

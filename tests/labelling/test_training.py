@@ -58,18 +58,19 @@ def test_a_stage_with_one_answer_is_left_alone(candidates, labelled, as_annotati
 
 
 def test_held_out_phrases_are_not_seen_in_fitting():
-    # Each phrase stands three times with a label drawn by chance: only a leak between folds could predict it.
+    # Three phrases share two words and a label drawn by chance: only a leak between folds could predict it.
     random = np.random.default_rng(0)
     words = ["".join(random.choice(list("bdfgklmnprtv"), 7)) for _ in range(400)]
     phrases = [f"{a} {b}" for a, b in zip(words[::2], words[1::2], strict=True)]
-    table = pl.DataFrame({"phrase": phrases, "label": random.choice(LABELS[2:], 200)})
-    table, chosen = pl.concat([table] * 3), learner(from_scratch=True)
+    table = pl.DataFrame({"key": phrases, "label": random.choice(LABELS[2:], 200)})
+    table = pl.concat(table.with_columns(phrase=pl.col("key") + end) for end in (" room", " bed", " door"))
+    chosen = learner(from_scratch=True)
 
     def accuracy(folds):
         logits = held_out_logits(chosen, chosen.examples(table), folds)
         return measure(table["label"], logits)["positive"]["accuracy"]
 
-    assert accuracy(assign_folds(table["phrase"], table["label"])) < 0.6
+    assert accuracy(assign_folds(table["key"], table["label"])) < 0.6
     assert accuracy(np.arange(600) // 200) > 0.9
 
 
