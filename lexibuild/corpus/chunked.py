@@ -127,8 +127,10 @@ def _cut(rows: pl.DataFrame, bounds: pl.Series) -> Iterator[pl.DataFrame]:
 
 def _distinct(pieces: list[pl.DataFrame]) -> pl.DataFrame:
     """One row for each text, the same whatever the order of the rows."""
-    rows, label = pl.concat(pieces), pl.col("label")
+    rows, text, label = pl.concat(pieces).sort("text"), pl.col("text"), pl.col("label")
     merged = [pl.when(label.min() == label.max()).then(label.min()), pl.col("group").min()]
     if "tags" in rows.columns:
         merged.append(pl.col("tags").list.join(" ").min().str.split(" "))
-    return rows.group_by("text").agg(merged).sort("text")
+    # Grouping copies the texts, so it is kept to those that recur.
+    recurs = text.eq_missing(text.shift(1)) | text.eq_missing(text.shift(-1))
+    return pl.concat([rows.filter(~recurs), rows.filter(recurs).group_by("text").agg(merged)]).sort("text")

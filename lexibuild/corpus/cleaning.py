@@ -4,6 +4,7 @@ import html
 import html.entities
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import pairwise
 
 import polars as pl
@@ -36,14 +37,25 @@ def clean(texts: pl.Series) -> pl.Series:
 
     Scripts, style sheets and comments go with all that they hold.
     """
-    rows = texts.str.contains("[&<\xa0]").arg_true()
-    if len(rows):
-        texts = texts.clone().scatter(rows, [_MARKUP.sub(_replacement, text) for text in texts.gather(rows)])
-    # Looking is much faster than normalising. NFC leaves alone all below U+0300, quotes and dashes.
-    rows = texts.str.contains(r"[\u{300}-\u{2001}\u{20d0}-\u{10ffff}]").arg_true()
-    if len(rows):
-        texts = texts.clone().scatter(rows, texts.gather(rows).str.normalize("NFC"))
-    return texts
+    texts = _changed(texts, texts.str.contains("[&<\xa0]"), _without_markup)
+    # NFC leaves alone all below U+0300, quotes and dashes.
+    may_compose = texts.str.contains(r"[\u{300}-\u{2001}\u{20d0}-\u{10ffff}]")
+    return _changed(texts, may_compose, lambda some: some.str.normalize("NFC"))
+
+
+def strip(texts: pl.Series) -> pl.Series:
+    padded = texts.str.contains(r"^\s") | texts.str.contains(r"\s$")
+    return _changed(texts, padded, lambda some: some.str.strip_chars())
+
+
+def _changed(texts: pl.Series, chosen: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Looking for the few texts that need a change is much faster than changing all."""
+    rows = chosen.arg_true()
+    return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts
+
+
+def _without_markup(texts: pl.Series) -> pl.Series:
+    return pl.Series([_MARKUP.sub(_replacement, text) for text in texts])
 
 
 def original_offsets(text: str) -> list[int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexibuild.corpus.cleaning import clean
+from lexibuild.corpus.cleaning import clean, strip
 from lexibuild.corpus.formats import Part
 from lexibuild.corpus.survey import Survey
 from lexibuild.errors import InputError
@@ -45,7 +45,7 @@ class Fields:
         return cells.replace_strict(self.meanings, default=None, return_dtype=pl.Int8).cast(pl.Int8)
 
     def groups(self, part: Part) -> pl.Series:
-        return part.files if self.by_file else clean(_cells(part, self.group)).str.strip_chars()
+        return part.files if self.by_file else strip(clean(_cells(part, self.group)))
 
 
 def _cells(part: Part, column: str | None) -> pl.Series:

@@ -11,7 +11,7 @@ import polars as pl
 
 from lexibuild.corpus.batches import Batches, batch_parts, read_batches
 from lexibuild.corpus.chunked import ChunkedReviews, chunk_count, distinct_chunks, marks, text_bytes
-from lexibuild.corpus.cleaning import clean
+from lexibuild.corpus.cleaning import clean, strip
 from lexibuild.corpus.fields import Fields
 from lexibuild.corpus.formats import Part, as_parts
 from lexibuild.corpus.frames import as_table
@@ -84,7 +84,7 @@ def _reviews(parts: list[Part], found: dict[str, Fields], chunk_bytes: int) -> t
         tables.append(table if part.tags is None else table.with_columns(tags=part.tags))
     rows = pl.concat(tables, how="diagonal")
     if "tags" not in rows.columns:  # cleaning could part the words from their tags
-        rows = rows.with_columns(clean(rows["text"]).str.strip_chars())
+        rows = rows.with_columns(strip(clean(rows["text"])))
     kept, tagged = rows.filter(pl.col("text") != ""), {part.tags is not None for part in parts}
     return kept, _Read(
         len(rows), len(kept), text_bytes(kept["text"]), tagged, marks(kept["text"], chunk_bytes)

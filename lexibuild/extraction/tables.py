@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexibuild.corpus.cleaning import clean
+from lexibuild.corpus.cleaning import clean, strip
 from lexibuild.errors import InputError
 from lexibuild.extraction.candidates import COUNT_COLUMNS, FORM_COLUMNS, RATING_COLUMNS, SENTENCE_COLUMNS
 from lexibuild.extraction.patterns import MAX_WORDS
@@ -28,7 +28,7 @@ _OPTIONAL = ("lang", "pattern", "tags", "variants", "example", "composition", "s
 def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> tuple[pl.DataFrame, str]:
     """Any of our tables of phrases, with its numbers as numbers; and its language."""
     table = require(_read(path, lang), path, ["phrase", *needs], optional=_OPTIONAL)
-    table = table.with_columns(clean(table["phrase"]).str.strip_chars())
+    table = table.with_columns(strip(clean(table["phrase"])))
     for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
         values = numbers(table, name, path)
         table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)
