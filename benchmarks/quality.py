@@ -25,11 +25,11 @@ from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.lexicon.lexicon import stack
 from lexibuild.lexicon.scoring import score_texts
 from lexibuild.polarity.wordlists import read_word_list
-from lexibuild.resources import shipped
 from lexibuild.text.keys import phrase_keys
 from recipes.cascades import fit_default, measured
 from recipes.corpora import CORPORA, annotated_sentences, labelled_sentences, sst_constituents
 from recipes.priors import fit_priors
+from recipes.strengths import graded
 
 
 def percent(*values: float) -> str:
@@ -150,9 +150,10 @@ def human_phrases(data: Path, hisnet: Path | None) -> None:
         )
         tau = kendalltau(bare(pl.Series(phrases), "en")["score"], scores).statistic
         rows.append([f"{name}, {len(phrases):,} phrases: Kendall's tau", f"{tau:.3f}"])
-    graded = pl.read_csv(shipped("annotations", "en-graded.tsv"), separator="\t")
-    tau = kendalltau(bare(graded["phrase"], "en")["score"], graded["score"]).statistic
-    rows.append([f"Model-graded development phrases, {len(graded):,}: Kendall's tau", f"{tau:.3f}"])
+    for lang in CORPORA:
+        held = graded(lang, "dev")
+        tau = kendalltau(bare(held["phrase"], lang)["score"], held["score"]).statistic
+        rows.append([f"Model-graded, {len(held):,} held-out {lang} phrases: Kendall's tau", f"{tau:.3f}"])
     if hisnet:
         entries = read_word_list(hisnet, "tr").filter(pl.col("word").str.contains(" "), pl.col("score") != 0)
         words = stack("tr", shipped_lexicon=False).matcher()

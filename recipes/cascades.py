@@ -17,8 +17,10 @@ from lexibuild.resources import shipped
 from lexibuild.text.keys import phrase_keys
 from recipes.corpora import CORPORA, sst_constituents, training_reviews
 from recipes.priors import fit_priors, word_lists
+from recipes.strengths import graded
 
 _PAPER_CORPORA = {"tr": "tr-movies", "en": "en-movies"}
+_POLAR_GRADE = 0.28
 
 
 @cache
@@ -63,7 +65,7 @@ def corpus_examples(data: Path, name: str) -> Examples:
 
 @cache
 def text_examples(data: Path, lang: str) -> Examples:
-    """Phrases that have a label and no corpus: the idioms, and the Stanford Sentiment Treebank."""
+    """Phrases that have a label and no corpus: the idioms and, in English, SST's and our graded ones."""
     idioms = word_lists(data, lang).filter(pl.col("key").str.contains(" "))
     idioms = idioms.join(annotations(lang, test=True), "key", "anti", maintain_order="left")
     priors = fit_priors(data, lang)
@@ -74,7 +76,12 @@ def text_examples(data: Path, lang: str) -> Examples:
     if lang == "en":
         sst = sst_constituents(data / "phrases/sst-train.txt").filter(pl.col("words").is_between(2, 6))
         table = sst.select("phrase", label=_label(pl.col("grade") - 2, 1))
-        parts.append(_examples(table, fit_priors(data, lang, "films"), (0.02, 0.3, 0.3)))
+        parts.append(_examples(table, fit_priors(data, lang, "films"), (0.06, 0.5, 0.6)))
+        labelled = pl.concat([annotations(lang), annotations(lang, test=True)], how="diagonal")
+        table = graded(lang, "train")
+        table = table.filter(~phrase_keys(table["phrase"], lang).is_in(labelled["key"].implode()))
+        table = table.select("phrase", label=_label(pl.col("score"), _POLAR_GRADE))
+        parts.append(_examples(table, priors, (0, 0.1, 0.3)))
     return join_examples(parts)
 
 

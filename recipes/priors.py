@@ -17,7 +17,7 @@ from lexibuild.extraction.extract import Extraction, extract
 from lexibuild.extraction.options import ExtractOptions
 from lexibuild.extraction.vocabulary import IS_COMMON_WORD
 from lexibuild.polarity.context import Role, among, find_operators
-from lexibuild.polarity.knowledge import IS_PHRASE, SCHEMA, Knowledge, as_entries
+from lexibuild.polarity.knowledge import IS_PHRASE, SCHEMA, Knowledge, as_entries, matchable
 from lexibuild.polarity.matcher import Matcher, Matches
 from lexibuild.polarity.wordlists import read_word_list
 from lexibuild.polarity.words import WordScores, layered
@@ -62,8 +62,7 @@ def word_lists(data: Path, lang: str) -> pl.DataFrame:
         hu_liu = read_word_list(data / "nltk_data/corpora/opinion_lexicon.zip", lang)
         lists.insert(0, hu_liu.with_columns(pl.col("score") * 0.45))
     entries = layered(as_entries(table, lang) for table in lists)
-    # No match spans punctuation, so an entry such as "a+" could never fire.
-    return entries.filter(~IS_PHRASE | ~pl.col("key").str.contains(r"(^| )[^\p{L}\p{N}']"))
+    return matchable(entries, "word", f"The {lang} lists")
 
 
 @cache

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lexibuild.cascade.embeddings import SCORE
 from lexibuild.cascade.features import Evidence, Features, Priors, phrase_features
 from lexibuild.cascade.model import LABELS, Cascade
+from lexibuild.cascade.strength import load_strength, phrase_scores
 from lexibuild.errors import InputError
 from lexibuild.extraction.options import Preset
 from lexibuild.workers import start_workers
@@ -50,18 +51,15 @@ def classify(
 
 def _classify_batch(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> tuple[pl.DataFrame, bool]:
     """Also says whether anything tells praise from complaint."""
-    features = phrase_features(table, priors)
+    features, lang = phrase_features(table, priors), priors.knowledge.language.code
     probabilities = cascade.probabilities(features).round(4)
-    probabilities[np.bincount(features.keyed.tokens.text, features.keyed.is_word, len(table)) == 0] = (
-        0,
-        0,
-        0.5,
-    )
+    wordless = np.bincount(features.keyed.tokens.text, features.keyed.is_word, len(table)) == 0
+    probabilities[wordless] = 0, 0, 0.5
     positive, negative = pl.col("positive_words") > 0, pl.col("negative_words") > 0
     classified = table.with_columns(
         features.dense["positive_words"].cast(pl.Int64),
         features.dense["negative_words"].cast(pl.Int64),
-        lang=pl.lit(priors.knowledge.language.code),
+        lang=pl.lit(lang),
     ).with_columns(
         composition=pl.when(positive & negative)
         .then(pl.lit("PosNeg"))
@@ -72,7 +70,7 @@ def _classify_batch(table: pl.DataFrame, cascade: Cascade, priors: Priors) -> tu
         .otherwise(pl.lit("Obj")),
         source=pl.lit("model"),
         label=decide(probabilities),
-        score=_score(probabilities, features).round(4),
+        score=phrase_scores(probabilities, features, load_strength(lang)).round(4),
         p_wellformed=probabilities[:, 0],
         p_subjective=probabilities[:, 1],
         p_positive=probabilities[:, 2],
@@ -100,20 +98,3 @@ def decide(probabilities: NDArray[np.floating]) -> pl.Series:
     return pl.Series("label", LABELS).gather(
         np.select([~passed[:, 0], ~passed[:, 1], passed[:, 2]], [0, 1, 2], 3)
     )
-
-
-def _score(probabilities: NDArray[np.floating], features: Features) -> NDArray[np.floating]:
-    """The cascade gives the sign and how sure it is. The words give the strength, on their own scale.
-
-    Probabilities alone would put "decent food" level with "superb food", since both are certain.
-    """
-    subjective, lean = probabilities[:, 1], 2 * probabilities[:, 2] - 1
-    composed, listed, idiom = features.dense.select("composed", "listed", "idiom").to_numpy().T
-    words = np.arctanh(np.where(idiom == 0, (composed + listed) / 2, composed).clip(-0.99, 0.99))
-    if SCORE in features.dense.columns:
-        words = np.where(words == 0, features.dense[SCORE].to_numpy(), words)
-    sureness = subjective * np.abs(lean)
-    strength = 0.25 * sureness + 0.7 * sureness**0.25 * words * np.sign(lean)
-    strength = np.maximum(strength, 0.45 * sureness)
-    # Bent, not cut, at the top: the strongest phrases keep their order.
-    return np.sign(lean) * np.minimum(strength, 0.7 + 0.3 * np.tanh((strength - 0.7).clip(0) / 0.3))

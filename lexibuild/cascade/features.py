@@ -16,8 +16,8 @@ from lexibuild.extraction.candidates import FORM_COLUMNS, RATING_COLUMNS, SHARES
 from lexibuild.extraction.occurrences import EDGES
 from lexibuild.polarity.context import Role, among
 from lexibuild.polarity.knowledge import Knowledge, load_knowledge
-from lexibuild.polarity.matcher import POLAR, Matcher
-from lexibuild.polarity.words import WordScores
+from lexibuild.polarity.matcher import POLAR, Matcher, Matches
+from lexibuild.polarity.words import Scores, WordScores
 from lexibuild.resources import shipped
 from lexibuild.tagging.tagger import UPOS, load_tagger
 from lexibuild.text.hashing import HashTable, extend
@@ -49,6 +49,8 @@ class Features:
     evidence: NDArray[np.int8]  # [row]
     terms: list[Terms]
     keyed: Keyed  # the phrases, a text for each row
+    words: Matches  # every word, with what its context does to it
+    listed: Scores  # [token] its score in the word lists
 
 
 def load_priors(lang: str, word_lists: tuple[Path, ...] = ()) -> Priors:
@@ -128,6 +130,8 @@ def phrase_features(table: pl.DataFrame, priors: Priors) -> Features:
         known.select(evidence).to_series().to_numpy().astype(np.int8),
         meaning + list(form_terms(keyed, tags, language.code, _settings(known))),
         keyed,
+        words,
+        listed,
     )
 
 

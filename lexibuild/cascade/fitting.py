@@ -25,7 +25,7 @@ class Design:
 
     groups: tuple[tuple[str, ...], ...]
     dense_penalty: float = 2.0  # on standardised features
-    term_penalties: tuple[float, ...] = (5.0, 4.0, 4.0)
+    term_penalties: tuple[float, ...] = (6.0, 4.0, 3.0)
     ternary: bool = False  # one three-way regression, on the groups of both, for the last two stages
 
 
@@ -45,6 +45,7 @@ PAPER = Design(
 class Examples:
     """Labelled rows in the form that fitting needs. Unlike `Features`, they can be cut and joined."""
 
+    phrases: pl.Series  # [row] a number for its wording. One phrase may have several rows.
     dense: pl.DataFrame
     evidence: NDArray[np.int8]  # [row]
     terms: pl.Series  # [row] a list of hashes
@@ -52,9 +53,7 @@ class Examples:
     weights: NDArray[np.float64]  # [row, stage]
 
     def take(self, rows: NDArray[np.intp]) -> "Examples":
-        return Examples(
-            self.dense[rows], self.evidence[rows], self.terms[rows], self.labels[rows], self.weights[rows]
-        )
+        return Examples(*(field[rows] for field in vars(self).values()))
 
 
 def as_examples(features: Features, labels: pl.Series, weight: float | Sequence[float] = 1.0) -> Examples:
@@ -63,11 +62,16 @@ def as_examples(features: Features, labels: pl.Series, weight: float | Sequence[
     rows = pl.DataFrame({"row": np.arange(len(labels), dtype=np.int32)})
     terms = rows.join(found.group_by("row").agg("terms"), "row", "left", maintain_order="left")["terms"]
     weights = np.broadcast_to(np.asarray(weight, np.float64), (len(labels), len(STAGES)))
-    return Examples(features.dense, features.evidence, terms.fill_null([]), labels, weights)
+    phrases = np.zeros(len(labels), np.uint64)
+    np.add.at(phrases, row, features.keyed.hashes)
+    return Examples(
+        pl.Series(phrases), features.dense, features.evidence, terms.fill_null([]), labels, weights
+    )
 
 
 def join_examples(parts: Sequence[Examples]) -> Examples:
     return Examples(
+        pl.concat(part.phrases for part in parts),
         pl.concat(part.dense for part in parts),
         np.concatenate([part.evidence for part in parts]),
         pl.concat(part.terms for part in parts),
@@ -107,12 +111,8 @@ def fit_cascade(
     """
     names = tuple(examples.dense.columns)
     coefficients = np.zeros((len(Evidence), len(names) + 1, len(STAGES)))
-    seen = examples.terms.explode(empty_as_null=False).value_counts().filter(pl.col("count") > 1)
-    vocabulary = (
-        np.sort(seen["terms"].to_numpy())
-        if any(TERMS in g for g in design.groups)
-        else np.empty(0, np.uint64)
-    )
+    with_terms = any(TERMS in groups for groups in design.groups)
+    vocabulary = _shared_terms(examples) if with_terms else np.empty(0, np.uint64)
     offsets = np.zeros((len(examples.labels), len(STAGES)))
     if base is not None:
         if base.ternary != design.ternary:
@@ -153,9 +153,16 @@ def fit_cascade(
         weights += base.terms[vocabulary]
     # As a file holds them, so that a cascade answers the same before and after it is saved.
     weights = weights.astype(np.float16).astype(np.float32)
-    kept = np.abs(weights).max(axis=1) >= 0.01
+    kept = np.abs(weights).max(axis=1) >= 0.03
     table = HashTable(vocabulary[kept], weights[kept])
     return Cascade(lang, names, coefficients.astype(np.float32), table, design.ternary)
+
+
+def _shared_terms(examples: Examples) -> Hashes:
+    """Those of two phrases or more. The others are most of all terms, and teach next to nothing."""
+    found = pl.DataFrame({"phrase": examples.phrases, "term": examples.terms}).explode("term").drop_nulls()
+    shared = found.group_by("term").agg(shared=pl.col("phrase").min() < pl.col("phrase").max())
+    return shared.filter("shared")["term"].sort().to_numpy()
 
 
 def members(group: str, names: Sequence[str]) -> list[str]:

@@ -63,41 +63,65 @@ def form_terms(keyed: Keyed, tags: NDArray[np.uint8], lang: str, settings: Hashe
     """
     tokens = keyed.tokens
     folded = fold(tokens.words, lang)
-    short, long = (hash_strings(folded.str.tail(size))[tokens.ids] for size in (2, 3))
-    # What follows the stem, with vowel harmony levelled: much the same for any word in one case or tense.
-    keys = np.empty(len(folded), np.int32)
-    keys[tokens.ids] = keyed.key
-    stems = keyed.keys.str.replace(r"\+.*", "").gather(keys)
-    rest = folded.str.slice(stems.str.strip_suffix("-").str.len_chars()).str.replace_many(
-        list("eut"), list("aid")
+    # Each of these is [token].
+    form, short, long, longer, start = (
+        hash_strings(part)[tokens.ids]
+        for part in (folded, *map(folded.str.tail, (2, 3, 4)), folded.str.head(4))
     )
-    suffix = extend(hash_strings(rest.str.tail(4)), stems.str.ends_with("-").to_numpy())[tokens.ids]
+    suffixes, suffix = _suffixes(keyed, folded)
     words, tag = keyed.hashes, tags.astype(np.uint64)
     first, last = (np.flatnonzero(np.diff(tokens.text, **{side: -1})) for side in ("prepend", "append"))
     for edge, at, setting in (("first", first, settings[0]), ("last", last, settings[1])):
         yield _terms(f"{edge} suffix", at, suffix[at], tag[at])
+        yield _terms(f"{edge} suffixes", at, suffixes[at])
         yield _terms(f"{edge} tag in its setting", at, tag[at], setting[tokens.text[at]])
         yield _terms(f"{edge} suffix in its setting", at, suffix[at], setting[tokens.text[at]])
         yield _terms(f"{edge} word", at, words[at])
+        yield _terms(f"{edge} form", at, form[at])
+        yield _terms(f"{edge} start", at, start[at])
         yield _terms(f"{edge} tag", at, tag[at])
         yield _terms(f"{edge} ending", at, short[at], tag[at])
         yield _terms(f"{edge} long ending", at, long[at])
+        yield _terms(f"{edge} longer ending", at, longer[at])
+    # Whether the last word governs the first shows in their cases.
+    yield _terms("outer suffixes", first, suffix[first], tag[first], suffix[last], tag[last])
+    yield _terms("last word after a suffix", last, suffix[first], tag[first], words[last])
+    yield _terms("first word before a suffix", first, words[first], suffix[last], tag[last])
     at = np.flatnonzero(keyed.joined[1:])
     edges = np.zeros(len(words), np.uint64)
     edges[first] += np.uint64(1)
     edges[last] += np.uint64(2)
-    yield _terms("tag pair", at, tag[at], tag[at + 1], edges[at], edges[at + 1])
+    position = edges[at] + np.uint64(4) * edges[at + 1]  # [pair] which ends of the phrase it touches
+    yield _terms("tag pair", at, tag[at], tag[at + 1], position)
     yield _terms("suffix pair", at, suffix[at], tag[at], suffix[at + 1], tag[at + 1])
     yield _terms("tag and suffix pair", at, tag[at], suffix[at + 1], edges[at + 1])
     yield _terms("ending and tag pair", at, short[at], tag[at + 1])
     yield _terms("word and tag pair", at, words[at], tag[at + 1])
     yield _terms("tag and word pair", at, tag[at], words[at + 1])
+    yield _terms("word and suffix pair", at, words[at], suffix[at + 1], position)
+    yield _terms("suffix and word pair", at, suffix[at], words[at + 1], position)
+    yield _terms("form and tag pair", at, form[at], tag[at + 1], position)
+    yield _terms("tag and form pair", at, tag[at], form[at + 1], position)
     place = np.arange(len(words)) - np.repeat(first, last - first + 1)
     yield _terms(
         "tag sequence",
         first,
         np.add.reduceat(extend(tag, place.astype(np.uint64)), first) if len(first) else tag,
     )
+
+
+def _suffixes(keyed: Keyed, folded: pl.Series) -> list[Hashes]:
+    """[token] all that follows the stem, and the last of it. `folded` is [word].
+
+    With vowel harmony levelled, this is much the same for any word in one case or tense.
+    """
+    ids = keyed.tokens.ids
+    keys = np.empty(len(folded), np.int32)
+    keys[ids] = keyed.key
+    stems = keyed.keys.str.replace(r"\+.*", "").gather(keys)
+    rest = folded.str.slice(stems.str.strip_suffix("-").str.len_chars())
+    rest, is_verb = rest.str.replace_many(list("eut"), list("aid")), stems.str.ends_with("-").to_numpy()
+    return [extend(hash_strings(part), is_verb)[ids] for part in (rest, rest.str.tail(4))]
 
 
 def term_sums(

@@ -104,10 +104,9 @@ def _shapes(tally: Tally) -> pl.DataFrame:
     best = best.group_by("id").agg(
         pl.col("tags", "pattern").get((pl.col("tags") * 2**16 + pl.col("pattern")).arg_min())
     )
-    codes = best["tags"].unique().to_numpy()
-    places = codes[:, None] >> np.arange(0, 60, TAG_BITS) & (
-        2**TAG_BITS - 1
-    )  # [sequence, word] tag + 1, or 0
-    names = [" ".join(UPOS[tag - 1] for tag in row if tag) for row in places.tolist()]
-    # With nothing to replace, Polars keeps the old type.
-    return best.with_columns(pl.col("tags").replace_strict(codes, names).cast(pl.String))
+    codes, sequence = np.unique(best["tags"].to_numpy(), return_inverse=True)
+    # [word][sequence] its tag + 1, or 0
+    places = codes >> np.arange(0, 60, TAG_BITS)[:, None] & (2**TAG_BITS - 1)
+    tags = map(pl.Series([None, *UPOS]).gather, places)
+    names = pl.select(pl.concat_str(tags, separator=" ", ignore_nulls=True)).to_series()
+    return best.with_columns(tags=names.gather(sequence))

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexibuild.corpus.chunked import ChunkedReviews
 from lexibuild.extraction.chunks import Chunk
-from lexibuild.text.hashing import Hashes, extend, hash_strings
+from lexibuild.text.hashing import Hashes, extend, group, hash_strings
 
 PLACE = ("review", "offset", "size")  # where a sentence stands
 _MOST = 3
@@ -26,12 +26,11 @@ def sentence_ranks(chunk: Chunk) -> Hashes:
 
 def best(places: pl.DataFrame) -> pl.DataFrame:
     """Each `id`'s few rows of lowest `rank`, in order. Of copies of a sentence, the first stands."""
-    ids, ranks = places["id"].to_numpy(), places["rank"].to_numpy()
-    order = places.select(pl.arg_sort_by("id", "rank", maintain_order=True)).to_series().to_numpy()
-    ids, ranks = ids[order], ranks[order]
-    fresh = np.ones(len(order), bool)
-    fresh[1:] = (ids[1:] != ids[:-1]) | (ranks[1:] != ranks[:-1])
-    order, ids = order[fresh], ids[fresh]
+    _, ids = group(places["id"].to_numpy())
+    keys = ids << 32 | np.unique(places["rank"].to_numpy(), return_inverse=True)[1]
+    order = np.argsort(keys)  # not stable, which is much quicker; so of equal keys the least place is taken
+    order = np.minimum.reduceat(order, np.flatnonzero(np.diff(keys.take(order), prepend=-1)))
+    ids = ids.take(order)
     early = np.ones(len(order), bool)
     early[_MOST:] = ids[_MOST:] != ids[:-_MOST]
     return places[order[early]]

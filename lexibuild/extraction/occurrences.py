@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from lexibuild.extraction import examples
 from lexibuild.extraction.chunks import Chunk, clitics, ngrams
-from lexibuild.extraction.counting import PROPOSED
-from lexibuild.extraction.statistics import association
+from lexibuild.extraction.counting import PROPOSED, merge_rows
+from lexibuild.extraction.statistics import association, bond
 from lexibuild.extraction.vocabulary import Vocabulary
 from lexibuild.tagging.tagger import UPOS
 from lexibuild.text.hashing import Hashes, HashTable, extend
@@ -18,7 +18,8 @@ from lexibuild.text.language import Language
 
 TAG_BITS = 5
 # Each is a mean of log ratios. They are summed in hundredths, since integers add up the same in any order.
-EDGES = ("first_opens", "last_closes", "inner_break", "previous_closes", "next_opens")
+_BREAKS = ("first_opens", "last_closes", "inner_break", "previous_closes", "next_opens")
+EDGES = (*_BREAKS, "bond_before", "bond_after")
 _IDIOM_WORDS = 4
 _IDIOM_COUNT = 3
 
@@ -102,15 +103,14 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
         whole=~attached[start] & ~attached[end],
         rank=examples.sentence_ranks(chunk)[sentence[start]],
     )
-    spellings = (
-        found.filter("whole")
-        .group_by("id", "spelling")
-        .agg(pl.col("start", "length").first(), count=pl.len())
+    found = found.with_columns(count=1)
+    spellings = _sum_spellings(
+        found.select("id", "spelling", "count", "start", "length").filter(found["whole"])
     )
     return Tally(
         _sum_features(found),
         spellings.select("id", "spelling", "count", phrase=_spell(chunk, spellings)),
-        found.group_by("id", "pattern", "tags").agg(count=pl.len()),
+        _sum_shapes(found),
         examples.locate(chunk, examples.best(found.select("id", "rank", "start", "length"))),
     )
 
@@ -120,18 +120,22 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
         return tallies[0]
     return Tally(
         _sum_features(pl.concat(part.features for part in tallies)),
-        pl.concat(part.spellings for part in tallies)
-        .group_by("id", "spelling")
-        .agg(pl.col("count").sum(), pl.col("phrase").first()),
-        pl.concat(part.shapes for part in tallies)
-        .group_by("id", "pattern", "tags")
-        .agg(pl.col("count").sum()),
+        _sum_spellings(pl.concat((part.spellings for part in tallies), rechunk=True)),
+        _sum_shapes(pl.concat(part.shapes for part in tallies)),
         examples.best(pl.concat(part.examples for part in tallies)),
     )
 
 
 def _sum_features(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.group_by("id").agg(pl.col(_SUMS).sum(), pl.col(_EXTREMES).max())
+    return merge_rows(rows.select("id", *_SUMS, *_EXTREMES), ["id"], _SUMS, _EXTREMES)
+
+
+def _sum_spellings(rows: pl.DataFrame) -> pl.DataFrame:
+    return merge_rows(rows, ["id", "spelling"], ["count"])
+
+
+def _sum_shapes(rows: pl.DataFrame) -> pl.DataFrame:
+    return merge_rows(rows.select("id", "pattern", "tags", "count"), ["id", "pattern", "tags"], ["count"])
 
 
 def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -> pl.DataFrame:
@@ -159,6 +163,10 @@ def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabu
         starts, hashes, seen = starts[kept], hashes[kept], seen.take(kept, axis=0)
         count[n][starts] = seen[:, 0]
         frequent[n] = starts, hashes, seen[:, 1] > 0
+
+    # [token + 1] how firmly it is tied to the token before
+    bonds, (at, _, _) = np.zeros(size + 1, np.int16), frequent[2]
+    bonds[at + 1] = 100 * bond(count[2][at], count[1][at], count[1][at + 1], vocabulary.size)
 
     frames = []
     for n, (starts, hashes, chosen) in frequent.items():
@@ -195,6 +203,8 @@ def _occurrences(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabu
             "extension": np.maximum(count[n + 1][at], count[n + 1][at - 1]),
             "association": strength[rows],
             "word_polarity": word_polarity,
+            "bond_before": bonds[at],
+            "bond_after": bonds[at + n],
         }
         frames.append(pl.DataFrame(columns))
     return pl.concat(frames, rechunk=True)
@@ -215,7 +225,7 @@ def _edges(
         np.where(joined[start], closes[start - 1], 100),
         np.where(joined[end], opens[end], 100),
     )
-    return dict(zip(EDGES, (opens[start], closes[end - 1], inner, previous, following), strict=True))
+    return dict(zip(_BREAKS, (opens[start], closes[end - 1], inner, previous, following), strict=True))
 
 
 def _spell(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:

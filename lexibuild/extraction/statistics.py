@@ -22,6 +22,14 @@ def association(
     return ((share - np.log(parts / size**2)) / -share).astype(np.float32)
 
 
+def bond(pair: Counts, first: Counts, second: Counts, size: int) -> Counts:
+    """The log of how many times as often as by chance two words follow each other; 0 for a loose pair.
+
+    The pair's first two occurrences are discounted, so that the usual `--min-count` changes nothing.
+    """
+    return np.log1p((pair - 2).clip(0) / (first.astype(np.float32) * second / size + 0.3))
+
+
 def log_odds(positive: Counts, negative: Counts, positive_share: float) -> Counts:
     """How much likelier in praise than in complaints, shrunk toward 0.
 

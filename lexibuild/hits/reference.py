@@ -23,11 +23,11 @@ SIZE = 300
 
 @cache
 def shipped_annotations(lang: str) -> pl.DataFrame | None:
-    """The training phrases, with their `key`."""
+    """The training phrases, with their `key`. The actively chosen ones are many, and no fair sample."""
     paths = [shipped("annotations", f"{lang}-phrases{part}.tsv") for part in ("", "-test")]
     if not paths[0].exists():
         return None
-    tables = (pl.read_csv(path, separator="\t") for path in paths)
+    tables = (pl.read_csv(path, separator="\t").filter(pl.col("sampling") != "active") for path in paths)
     train, test = (table.with_columns(key=phrase_keys(table["phrase"], lang)) for table in tables)
     return train.join(test, "key", "anti", maintain_order="left")
 

@@ -42,6 +42,12 @@ def test_no_phrase_spans_punctuation_or_two_reviews():
     assert [row["frequency"] for row in found.values()] == [0, 1]
 
 
+def test_a_phrase_cut_from_a_set_expression_is_bound_to_the_word_that_it_lacks():
+    texts = [f"{n}, başta olmak üzere" for n in range(10)]  # 40 words, so chance makes 2.5 of each pair
+    row = candidates(texts, phrases=["başta olmak"])["başta olmak"]
+    assert (row["bond_before"], row["bond_after"]) == (0, pytest.approx(math.log(1 + 8 / 2.8), abs=0.01))
+
+
 def test_unknown_counts_are_not_zero():
     row = candidates(["oda çok temiz"])["çok temiz"]
     assert row["positive_sentences"] is row["rating_polarity"] is None
