@@ -3,8 +3,9 @@ import random
 import polars as pl
 import pytest
 
-MARKUP = "</script><script>document.title='run'</script><svg onload=\"document.title='run'\"> {{ 7 * 7 }}"
-SEASIDE = "<u>Deniz</u> & Spa"
+# Markup that cleaning leaves alone, so that it reaches the page.
+MARKUP = "</script><script>document.title='run'//<svg onload=\"document.title='run'\"> {{ 7 * 7 }}"
+SEASIDE = "<q>Deniz</q> & Spa"
 
 
 @pytest.fixture(scope="session")

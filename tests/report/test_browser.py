@@ -66,8 +66,8 @@ def test_users_text_stays_text(visit, hotels, tmp_path):
     write_report(changed, tmp_path / "page.html")
     page = visit(tmp_path / "page.html")
     assert page.locator("h1").inner_text() == text
-    assert page.locator("script, img, u").count() == 2
-    assert "<u>Deniz</u> & Spa" in page.locator("#groups").inner_text()
+    assert page.locator("script, img, q").count() == 2
+    assert "<q>Deniz</q> & Spa" in page.locator("#groups").inner_text()
     for place in ("#negative", "#table"):
         assert page.locator(f"{place} blockquote").first.inner_text() == f"{text} iyi {text}"
         assert page.locator(f"{place} mark").first.inner_text() == "iyi"
