@@ -19,11 +19,11 @@ from lexibuild.corpus.frames import as_table, texts_of
 from lexibuild.corpus.options import CorpusOptions
 from lexibuild.corpus.reading import corpus_from
 from lexibuild.errors import InputError
-from lexibuild.export.entries import complete, load_entries, shipped_entries
+from lexibuild.export.entries import load_entries, shipped_entries
 from lexibuild.export.formats import write_lexicon
 from lexibuild.export.options import Format
 from lexibuild.extraction.options import ExtractOptions, Preset
-from lexibuild.lexicon.entries import COLUMNS
+from lexibuild.lexicon.entries import COLUMNS, complete
 from lexibuild.lexicon.excerpts import excerpts
 from lexibuild.lexicon.lexicon import WORDS_FILE, Layers, lexicon_file, read_entries, stack, words_beside
 from lexibuild.lexicon.scoring import find_matches, score_texts

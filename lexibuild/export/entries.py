@@ -4,11 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
-from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.errors import InputError
 from lexibuild.extraction.tables import read_phrases
 from lexibuild.labelling.annotations import read_labels
-from lexibuild.lexicon.entries import COLUMNS, select_entries
+from lexibuild.lexicon.entries import complete, select_entries
 from lexibuild.lexicon.lexicon import entries_of, is_classified, shipped_phrases
 from lexibuild.tables.columns import numbers, plain, require
 from lexibuild.tables.reading import header_names, read_table
@@ -60,19 +59,3 @@ def shipped_entries(lang: str) -> pl.DataFrame:
         raise InputError(f"No lexicon is shipped for {lang}. Make one with `lexibuild build`.")
     entries = complete(phrases.drop("key").filter(pl.col("score") != 0), lang, "the shipped lexicon")
     return entries.sort("frequency", "phrase", descending=[True, False], nulls_last=True)
-
-
-def complete(entries: pl.DataFrame, lang: str, path: Path | str) -> pl.DataFrame:
-    """Entries that have `phrase` and `score`, with every column of a lexicon and then their own."""
-    entries = entries.with_columns(
-        pl.lit(None, pl.String).alias(name) for name in COLUMNS if name not in entries.columns
-    )
-    counted = entries.select(pl.col("confidence", "frequency").cast(pl.String))
-    score = pl.col("score").cast(pl.Float64).round(4)
-    return entries.with_columns(
-        score,
-        numbers(counted, "confidence", path),
-        numbers(counted, "frequency", path).round().cast(pl.Int64, strict=False),
-        polarity=score.sign().cast(pl.Int8).replace_strict(POLARITY_NAMES, return_dtype=pl.String),
-        lang=pl.lit(lang),
-    ).select(*COLUMNS, pl.exclude(COLUMNS))

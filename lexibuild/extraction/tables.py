@@ -9,8 +9,9 @@ from lexibuild.errors import InputError
 from lexibuild.extraction.candidates import COUNT_COLUMNS, FORM_COLUMNS, RATING_COLUMNS, SENTENCE_COLUMNS
 from lexibuild.extraction.patterns import MAX_WORDS
 from lexibuild.tables.columns import WORD_NAMES, named, numbers, require
+from lexibuild.tables.language import table_language
 from lexibuild.tables.reading import read_table
-from lexibuild.text.language import language_code
+from lexibuild.tables.sources import display_name
 
 _WHOLE = ("frequency", "document_frequency", "hits", *SENTENCE_COLUMNS, "positive_words", "negative_words")
 _NUMERIC = (
@@ -32,15 +33,7 @@ def read_phrases(path: Path, lang: str | None, needs: tuple[str, ...] = ()) -> t
     for name in {*_NUMERIC, *_ANSWERS} & {*table.columns}:
         values = numbers(table, name, path)
         table = table.with_columns(values.round().cast(pl.Int64, strict=False) if name in _WHOLE else values)
-    stated = table["lang"].drop_nulls().unique().sort().to_list() if "lang" in table.columns else []
-    codes = list(dict.fromkeys(map(language_code, stated)))
-    if len(codes) > 1:
-        raise InputError(f"{path}: the table mixes the languages {', '.join(codes)}. Split it by `lang`.")
-    if lang is not None and codes and codes != [language_code(lang)]:
-        raise InputError(f"{path}: these phrases are in {codes[0]}, but --lang says {lang}.")
-    if lang is None and not codes:
-        raise InputError(f"{path}: the table has no `lang` column. Give --lang.")
-    return table, codes[0] if codes else language_code(str(lang))
+    return table, table_language(table, display_name(path), lang)
 
 
 def read_phrase_list(path: Path, lang: str) -> pl.Series:

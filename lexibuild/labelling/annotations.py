@@ -13,6 +13,7 @@ from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.errors import InputError
 from lexibuild.labelling.options import KEYS
 from lexibuild.tables.columns import LABEL_WORDS, listing, numbers, plain, require
+from lexibuild.tables.language import stated_languages, table_language
 from lexibuild.tables.reading import read_table
 from lexibuild.tables.sources import display_name
 from lexibuild.text.keys import lower, phrase_keys
@@ -66,26 +67,16 @@ def stated_language(paths: Sequence[Path]) -> str:
         if str(path) == "-" or path.is_fifo():
             continue
         table = require(read_table(path), path, COLUMNS[:2], optional=["lang"])
-        if "lang" in table.columns and table["lang"].count():
-            return _code(table["lang"].drop_nulls()[0], path)
+        if codes := stated_languages(table, display_name(path)):
+            return codes[0]
     raise InputError(f"{display_name(paths[0])}: cannot tell the language from a `lang` column. Give --lang.")
-
-
-def _code(stated: str, path: Path) -> str:
-    try:
-        return language_code(stated)
-    except InputError:
-        problem = f"{listing([stated])!r} in column 'lang' is not a language code"
-        raise InputError(f"{display_name(path)}: {problem}. Use one such as tr or en.") from None
 
 
 def _read(path: Path, lang: str) -> pl.DataFrame:
     name = display_name(path)
     table = require(read_table(path, lang=lang), path, COLUMNS[:2], optional=COLUMNS[2:])
     table = table.with_columns(pl.lit(None, pl.String).alias(c) for c in COLUMNS if c not in table.columns)
-    for stated in table["lang"].drop_nulls().unique(maintain_order=True):
-        if _code(stated, path) != lang:
-            raise InputError(f"{name}: has labels for {stated}, but the phrases are in {lang}. Remove them.")
+    table_language(table, name, lang)
     labels = read_labels(table["label"], name)
     table = table.with_columns(labels, key=phrase_keys(table["phrase"], lang))
     if len(rows := (labels.is_not_null() & (table["key"] == "")).arg_true()):

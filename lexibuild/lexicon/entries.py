@@ -1,14 +1,18 @@
 """From classified phrases to the entries of a lexicon."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
 from lexibuild.cascade.classify import is_paper
+from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.extraction.vocabulary import IS_COMMON_WORD, Vocabulary
 from lexibuild.lexicon import LEAST_ANNOTATED_SCORE, MIN_CONFIDENCE
 from lexibuild.polarity.knowledge import Knowledge
 from lexibuild.polarity.matcher import POLAR
 from lexibuild.polarity.words import WordScores
+from lexibuild.tables.columns import numbers
 from lexibuild.text.keys import phrase_keys, word_keys
 
 COLUMNS = (
@@ -53,6 +57,22 @@ def select_entries(classified: pl.DataFrame, lang: str, min_confidence: float | 
     if paper:
         return entries
     return _fold_nested(entries.with_columns(key=phrase_keys(entries["phrase"], lang))).drop("key")
+
+
+def complete(entries: pl.DataFrame, lang: str, path: Path | str) -> pl.DataFrame:
+    """Entries that have `phrase` and `score`, with every column of a lexicon and then their own."""
+    entries = entries.with_columns(
+        pl.lit(None, pl.String).alias(name) for name in COLUMNS if name not in entries.columns
+    )
+    counted = entries.select(pl.col("confidence", "frequency").cast(pl.String))
+    score = pl.col("score").cast(pl.Float64).round(4)
+    return entries.with_columns(
+        score,
+        numbers(counted, "confidence", path),
+        numbers(counted, "frequency", path).round().cast(pl.Int64, strict=False),
+        polarity=score.sign().cast(pl.Int8).replace_strict(POLARITY_NAMES, return_dtype=pl.String),
+        lang=pl.lit(lang),
+    ).select(*COLUMNS, pl.exclude(COLUMNS))
 
 
 def _fold_nested(entries: pl.DataFrame) -> pl.DataFrame:

@@ -17,6 +17,7 @@ from lexibuild.polarity.words import by_key, layered
 from lexibuild.resources import shipped
 from lexibuild.tables import columns
 from lexibuild.tables.columns import LABEL_WORDS, listing, named, numbers, plain, require, to_numbers
+from lexibuild.tables.language import table_language
 from lexibuild.tables.reading import read_table
 from lexibuild.tables.sources import display_name
 from lexibuild.text.language import language_code, load_language
@@ -74,19 +75,7 @@ def is_classified(names: Collection[str]) -> bool:
 def entries_of(table: pl.DataFrame, name: str, lang: str | None) -> tuple[pl.DataFrame, str]:
     """The table with `phrase`, and `score` from -1 to 1; and its language."""
     table = _with_our_names(table, name)
-    for stated in table["lang"].drop_nulls().unique(maintain_order=True) if "lang" in table.columns else ():
-        try:
-            code = language_code(stated)
-        except InputError:
-            problem = f"{listing([stated])!r} in column 'lang' is not a language code"
-            raise InputError(f"{name}: {problem}. Use one such as tr or en.") from None
-        if lang is not None and code != language_code(lang):
-            raise InputError(
-                f"{name}: this lexicon is in {stated}, not {lang}. Check --lang, and its `lang` column."
-            )
-        lang = code
-    if lang is None:
-        raise InputError(f"{name}: the table has no `lang` column. Give --lang.")
+    lang = table_language(table, name, lang)
     if blank := table["phrase"].null_count():
         log.warning(f"{name}: left out {blank:,} of its rows, which have no phrase.")
     table = table.with_columns(clean(table["phrase"]), score=_scores(table, name)).drop_nulls("phrase")

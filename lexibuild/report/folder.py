@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from lexibuild.errors import InputError
-from lexibuild.export.entries import complete
 from lexibuild.extraction.tables import read_phrases
+from lexibuild.lexicon.entries import complete
 from lexibuild.lexicon.lexicon import LEXICON, WORDS_FILE, read_entries
 from lexibuild.report import groups
 from lexibuild.report.subjects import Topic, describe_entries, top_topics

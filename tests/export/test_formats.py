@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexibuild.export.entries import complete
 from lexibuild.export.formats import write_lexicon
 from lexibuild.export.options import Format
+from lexibuild.lexicon.entries import complete
 from lexibuild.tables.reading import read_table
 
 TURKISH = """phrase\tpolarity\tscore\tconfidence\tvariants\tlang

@@ -38,7 +38,7 @@ def test_labels_are_read_however_they_are_typed(as_annotations):
         ("phrase\tlabel\ngood food\t1\n", "'1' is not a label"),
         ("phrase\tlabel\n\tpositive\n", "a label with no phrase"),
         ("phrase\tpolarity\ngood food\tpositive\n", "no column named 'label'"),
-        ("phrase\tlabel\tlang\nçok iyi\tpositive\ttr\n", "has labels for tr"),
+        ("phrase\tlabel\tlang\nçok iyi\tpositive\ttr\n", "are in tr, not en"),
         ("phrase\tlabel\tlang\ngood food\tpositive\t?\n", "read.tsv: .* in column 'lang'"),
     ],
 )

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexibuild import InputError, Lexicon
-from lexibuild.export.entries import complete, load_entries
+from lexibuild.export.entries import load_entries
+from lexibuild.lexicon.entries import complete
 from lexibuild.lexicon.excerpts import excerpts
 from lexibuild.polarity.knowledge import load_knowledge
 

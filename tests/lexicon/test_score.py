@@ -53,7 +53,7 @@ def test_a_users_lexicon_and_its_words_lie_over_the_shipped_ones(cli, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("phrase\tpolarity\tlang\nvery good\tpositive\ten\n", "is in en, not tr"),
+        ("phrase\tpolarity\tlang\nvery good\tpositive\ten\n", "are in en, not tr"),
         ("phrase\tpolarity\nçok iyi\tmaybe\n", "'maybe' is not a polarity"),
         ("phrase\tlabel\tscore\nçok iyi\tmalformed\t0.5\n", "lexibuild export"),
         ("text\trating\nçok iyi\t5\n", "phrase"),
