@@ -49,7 +49,7 @@ def score(
     from lexibuild.lexicon.lexicon import lexicon_file, read_lexicon, stack, words_beside
     from lexibuild.lexicon.scoring import score_texts, with_scores
     from lexibuild.tables.files import refuse_overwrite
-    from lexibuild.tables.writing import write_table
+    from lexibuild.tables.writing import write_pieces, write_table
 
     lexicon = lexicon and lexicon_file(lexicon)
     refuse_overwrite(output, [texts, lexicon, lexicon and words_beside(lexicon), *(words or ())])
@@ -63,4 +63,4 @@ def score(
     file = open_rows(texts, lang, CorpusOptions(tuple(text_column or ()), encoding=encoding))
     sample = file.sample()
     scored = (with_scores(rows, score_texts(column, matcher, sample)) for rows, column in file)
-    write_table(pl.concat(scored), output)
+    write_pieces(scored, (rows for rows, _ in file), output)

@@ -3,8 +3,9 @@
 import gzip
 import io
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -25,13 +26,27 @@ _THREADS = 4  # Polars writes a batch on one core
 
 def write_table(frame: pl.DataFrame, path: Path | None, format: str | None = None) -> None:
     """Write to `path`, or to standard output for None and `-`. The format is the ending's, or else TSV."""
+    write_pieces([frame], [frame], path, format)
+
+
+def write_pieces(
+    pieces: Iterable[pl.DataFrame],
+    texts: Iterable[pl.DataFrame],
+    path: Path | None,
+    format: str | None = None,
+) -> None:
+    """A table that is made as it is written. `texts` have any of its cells that hold a line break."""
     path = Path(path or "-")
     format = format or {"json": "jsonl", "ndjson": "jsonl"}.get(ending(path))
     if format is None:
         format = ending(path) if ending(path) in FORMATS else "tsv"
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a table format. Use: {', '.join(FORMATS)}.")
-    write_bytes(_serialise(frame, path, format), path)
+    # A quoted header tells the reader that no quote is a stray one.
+    quote_all = format == "tsv" and any(map(has_row_like_cell, texts))
+    frames = [pl.concat(pieces)] if format == "xlsx" else pieces
+    data = (_serialise(frame, path, format, quote_all, not n) for n, frame in enumerate(frames))
+    write_bytes(chain.from_iterable(data), path)
 
 
 def write_bytes(data: bytes | Iterator[bytes], path: Path) -> None:
@@ -47,7 +62,9 @@ def write_bytes(data: bytes | Iterator[bytes], path: Path) -> None:
         file.writelines(pieces)
 
 
-def _serialise(frame: pl.DataFrame, path: Path, format: str) -> Iterator[bytes]:
+def _serialise(
+    frame: pl.DataFrame, path: Path, format: str, quote_all: bool, is_first: bool
+) -> Iterator[bytes]:
     # Decimals have no -0.0 or NaN, and print six times as fast as floats.
     fixed = cs.float().cast(pl.Float64).cast(pl.Decimal(38, DECIMALS), strict=False)
     fixed = fixed if format in ("tsv", "csv") else fixed.cast(pl.Float64)
@@ -56,8 +73,6 @@ def _serialise(frame: pl.DataFrame, path: Path, format: str) -> Iterator[bytes]:
         yield to_workbook(frame.with_columns(fixed), path)
         return
     header = escape(pl.Series(frame.columns, dtype=pl.String))
-    # A quoted header tells the reader that no quote is a stray one.
-    quote_all = format == "tsv" and has_row_like_cell(frame)
 
     def batch(start: int) -> bytes:
         rows, data = frame.slice(start, _BATCH).with_columns(fixed), io.BytesIO()
@@ -67,7 +82,7 @@ def _serialise(frame: pl.DataFrame, path: Path, format: str) -> Iterator[bytes]:
             columns = [escape(c).replace("", None) if c.dtype == pl.String else c for c in rows]
             pl.DataFrame(dict(zip(header, columns, strict=True))).write_csv(
                 data,
-                include_header=not start,
+                include_header=is_first and not start,
                 separator="," if format == "csv" else "\t",
                 quote_style="non_numeric" if quote_all else "necessary",
             )
