@@ -53,7 +53,9 @@ Tagger = Annotated[
 ]
 MinCount = Annotated[
     int | None,
-    typer.Option(min=1, help="Fewest occurrences of a candidate. Default: 1 to 3, by corpus size."),
+    typer.Option(
+        min=1, help="Fewest occurrences of a candidate. Default: 1 for a small corpus, more as it grows."
+    ),
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, help="Chunks worked on at once. Default: the cores, up to 8.")

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 import polars as pl
@@ -27,7 +28,7 @@ from lexibuild.workers import Held, start_workers
 
 log = logging.getLogger(__name__)
 
-_SMALL_CORPUS, _LARGE_CORPUS = 20_000, 1_000_000  # words
+_SMALL_CORPUS, _LARGE_CORPUS, _ROOT_UNIT = 20_000, 1_000_000, 400_000  # words
 _IDIOM_ASSOCIATION = 0.45
 _UNTAGGED_ASSOCIATION = 0.15
 
@@ -137,10 +138,13 @@ def _tagging(chunks: ChunkedReviews, lang: str, options: ExtractOptions) -> Tagg
 
 
 def _min_count(words: int, preset: Preset) -> int:
-    """In a small corpus few phrases recur at all; in a large one, twice is mostly chance."""
+    """In a small corpus few phrases recur at all; in a large one, twice is mostly chance.
+
+    Beyond that it grows with the root of the size, or the candidates would outgrow a laptop's memory.
+    """
     if preset is Preset.PAPER:
         return 2
-    return 1 + (words > _SMALL_CORPUS) + (words > _LARGE_CORPUS)
+    return max(1 + (words > _SMALL_CORPUS) + (words > _LARGE_CORPUS), isqrt(words // _ROOT_UNIT))
 
 
 def _language(lang: str, options: ExtractOptions) -> Language:

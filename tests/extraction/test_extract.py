@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 from lexibuild import workers
 from lexibuild.corpus.reading import corpus_from, read_corpus
 from lexibuild.errors import InputError
-from lexibuild.extraction.extract import extract
+from lexibuild.extraction.extract import _min_count, extract
 from lexibuild.extraction.options import ExtractOptions, Preset
 from lexibuild.resources import shipped
 
@@ -61,6 +61,11 @@ def test_polarity_is_corrected_for_skewed_ratings():
     assert (found["çok büyük"]["positive_sentences"], found["çok büyük"]["negative_sentences"]) == (38, 2)
     assert abs(found["çok büyük"]["rating_polarity"]) < 0.2
     assert found["çok pis"]["rating_polarity"] < -1 < 1 < found["çok güzel"]["rating_polarity"]
+
+
+def test_the_default_count_grows_with_the_corpus():
+    sizes = (20_000, 20_001, 1_000_001, 6_399_999, 10_000_000, 40_000_000)
+    assert [_min_count(words, Preset.DEFAULT) for words in sizes] == [1, 2, 3, 3, 5, 10]
 
 
 def test_names_stay_out():
