@@ -3,11 +3,15 @@ import io
 import polars as pl
 import pytest
 
+from lexibuild.cli.score import score
+from lexibuild.corpus import rows
 from lexibuild.errors import InputError
 from lexibuild.lexicon.entries import select_entries
 from lexibuild.lexicon.lexicon import read_lexicon, shipped_phrases, stack
 from lexibuild.lexicon.scoring import score_texts
 from lexibuild.polarity.knowledge import load_knowledge
+from lexibuild.tables import sources
+from lexibuild.tables.reading import read_table
 from lexibuild.text.keys import phrase_keys
 
 
@@ -35,6 +39,19 @@ def test_every_row_and_column_is_kept(cli, tmp_path):
     assert scored.columns == ["id", "text", "input_score", "polarity", "score", "matches"]
     assert scored["polarity"].to_list() == ["positive", "neutral", "negative", "positive"]
     assert scored["matches"][2].startswith("Rude staff (-")
+
+
+@pytest.mark.parametrize("ending", ["tsv", "csv", "jsonl", "xlsx"])
+def test_scores_written_in_pieces_read_back_whole(tmp_path, monkeypatch, ending):
+    texts = [f"Dish {n} was delicious" for n in range(40)] + ["=Rude\tstaff\nand\tcold soup"]
+    pl.DataFrame({"text": texts}).write_csv(tmp_path / "in.csv")
+    monkeypatch.setattr(sources, "_BLOCK_BYTES", 200)
+    monkeypatch.setattr(rows, "_BATCH_BYTES", 200)
+    assert len(list(rows.open_rows(tmp_path / "in.csv", "en"))) > 2
+    score(tmp_path / "in.csv", lang="en", output=tmp_path / f"out.{ending}")
+    scored = read_table(tmp_path / f"out.{ending}")
+    assert scored["text"].to_list() == texts
+    assert scored["polarity"].to_list() == ["positive"] * 40 + ["negative"]
 
 
 def test_a_users_lexicon_and_its_words_lie_over_the_shipped_ones(cli, tmp_path):
