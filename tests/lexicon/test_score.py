@@ -45,6 +45,7 @@ def test_every_row_and_column_is_kept(cli, tmp_path):
 def test_scores_written_in_pieces_read_back_whole(tmp_path, monkeypatch, ending):
     texts = [f"Dish {n} was delicious" for n in range(40)] + ["=Rude\tstaff\nand\tcold soup"]
     pl.DataFrame({"text": texts}).write_csv(tmp_path / "in.csv")
+    monkeypatch.setattr(sources, "_FIRST_BYTES", 200)
     monkeypatch.setattr(sources, "_BLOCK_BYTES", 200)
     monkeypatch.setattr(rows, "_BATCH_BYTES", 200)
     assert len(list(rows.open_rows(tmp_path / "in.csv", "en"))) > 2
