@@ -57,9 +57,14 @@ def corpus_examples(data: Path, name: str) -> Examples:
         _examples(table.select("phrase", "label"), priors, 0.25),
     ]
     reviews = training_reviews(data, name)
-    small = measure(reviews.sample(len(reviews) // 12, seed=0), table, lang).filter(pl.col("frequency") > 0)
-    if len(small):
-        parts += [_examples(small, priors, 0.2), _examples(small.drop(RATING_COLUMNS), priors, 0.1)]
+    small = measure(reviews.sample(len(reviews) // 12, seed=0), table, lang)
+    # Phrases that never recur are most of a small corpus's candidates, but few of the labelled ones.
+    for rows, weight in ((table["frequency"] > 1, 0.1), (table["frequency"] == 1, 0.3)):
+        if len(seen := small.filter(rows, pl.col("frequency") > 0)):
+            parts += [
+                _examples(seen, priors, 2 * weight),
+                _examples(seen.drop(RATING_COLUMNS), priors, weight),
+            ]
     return join_examples(parts)
 
 
