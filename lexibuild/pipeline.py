@@ -148,13 +148,14 @@ def _step(description: str) -> Iterator[None]:
 
 
 def _findings(built: Build) -> Findings:
-    entries = describe_entries(built.lexicon, built.classified, built.words, built.lang)
+    polar = built.lexicon.filter(pl.col("polarity") != "neutral")
+    entries = describe_entries(polar, built.classified, built.words, built.lang)
     compared = None
     if built.group_sizes is not None:
         words = built.words.rename({"word": "phrase"})
         layers = stack(built.lang, built.lexicon, words, shipped_lexicon=False)
         compared = groups.compare_groups(built.corpus.chunks, built.group_sizes, entries, layers)
-    examples = choose_examples(built.extraction, built.lexicon)
+    examples = choose_examples(built.extraction, polar)
     return Findings(describe_run(built), built.classified, entries, examples, compared)
 
 

@@ -59,6 +59,8 @@ def phrase_scores(probabilities: Floats, features: Features, strength: Strength 
     inputs, scales = strength_inputs(probabilities, features, strength.tones)
     by_terms = term_sums(strength_terms(features), strength.terms, features.keyed.tokens.text, len(inputs))
     scores = inputs @ strength.coefficients + (by_terms * scales).sum(axis=1)
+    idiom, is_idiom = features.dense.select("idiom", "is_idiom").to_numpy().T
+    scores = np.where(idiom * is_idiom != 0, idiom, scores)  # its list has graded it already
     # A polar phrase keeps the cascade's sign. Those that would fall under the floor keep their order.
     sign = np.where(probabilities[:, 2] >= 0.5, 1, -1)
     floor = _FLOOR * np.maximum(_sureness(probabilities), 0.1)

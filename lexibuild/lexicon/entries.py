@@ -9,6 +9,8 @@ from lexibuild.cascade.classify import is_paper
 from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.extraction.vocabulary import IS_COMMON_WORD, Vocabulary
 from lexibuild.lexicon import LEAST_ANNOTATED_SCORE, MIN_CONFIDENCE
+from lexibuild.lexicon.lexicon import shipped_phrases, stack
+from lexibuild.lexicon.scoring import find_matches, polarity_of
 from lexibuild.polarity.knowledge import Knowledge
 from lexibuild.polarity.matcher import POLAR
 from lexibuild.polarity.words import WordScores
@@ -19,11 +21,15 @@ COLUMNS = (
     *("phrase", "polarity", "score", "confidence", "composition", "pattern", "frequency"),
     *("variants", "example", "lang", "source"),
 )
+_FULL_LIST = 3000  # words
 _NESTED = 0.9  # a fragment with this share of its occurrences inside one longer entry is that entry
 
 
 def select_entries(classified: pl.DataFrame, lang: str, min_confidence: float | None = None) -> pl.DataFrame:
-    """The polar phrases, commonest first. `confidence` is the probability that all three stages are right."""
+    """The polar phrases, commonest first. `confidence` is the probability that all three stages are right.
+
+    A phrase annotated as neutral stays too, if `score` would find it polar without that entry.
+    """
     paper = is_paper(classified)  # its lexicon is whatever the cascade called polar
     if min_confidence is None:
         min_confidence = 0 if paper else MIN_CONFIDENCE
@@ -39,13 +45,15 @@ def select_entries(classified: pl.DataFrame, lang: str, min_confidence: float | 
     )
     sign = pl.when(positive).then(sign).otherwise(1 - sign)
     edited = (pl.min_horizontal(wellformed, subjective, sign) < 0.5).fill_null(True)
+    silencing = annotated & (pl.col("polarity") == "neutral")
+    silencing &= pl.col("phrase").is_in(_otherwise_polar(table.filter(annotated, label == "neutral"), lang))
     entries = (
         table.with_columns(polarity=label, lang=pl.lit(lang))
-        .filter(pl.col("polarity").is_in(["positive", "negative"]))
+        .filter(pl.col("polarity").is_in(["positive", "negative"]) | silencing)
         .with_columns(source=pl.when(edited).then(pl.lit("annotated")).otherwise("source"))
         .with_columns(
             confidence=pl.when(annotated).then(1.0).otherwise(wellformed * subjective * sign).round(4),
-            score=pl.when(positive).then(1).otherwise(-1)
+            score=pl.col("polarity").replace_strict({"positive": 1, "negative": -1}, default=0)
             * pl.when(annotated)
             .then(pl.col("score").abs().fill_null(0).clip(LEAST_ANNOTATED_SCORE))
             .otherwise(pl.col("score").abs()),
@@ -57,6 +65,15 @@ def select_entries(classified: pl.DataFrame, lang: str, min_confidence: float | 
     if paper:
         return entries
     return _fold_nested(entries.with_columns(key=phrase_keys(entries["phrase"], lang))).drop("key")
+
+
+def _otherwise_polar(rows: pl.DataFrame, lang: str) -> list[str]:
+    """Those of the phrases that the shipped words and lexicon find polar."""
+    if rows.is_empty() or shipped_phrases(lang).is_empty():
+        return []
+    found = find_matches(rows["phrase"], stack(lang).matcher())
+    totals = np.bincount(found["row"].to_numpy(), found["value"].to_numpy(), len(rows))
+    return rows["phrase"].filter(polarity_of(totals) != 0).to_list()
 
 
 def complete(entries: pl.DataFrame, lang: str, path: Path | str) -> pl.DataFrame:
@@ -106,9 +123,12 @@ def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
     # Nouns lean because of what people complain about, and most verbs because complaints tell a story.
     adjective, verb = (words[name].to_numpy() * 2 > frequency for name in ("adjective", "verb"))
     judging = adjective | verb & (z >= 8) & (np.abs(lean) >= 2)
+    learned = np.tanh(lean / 4)
     if knowledge.words.is_empty():
         judging = adjective | verb | (not words["adjective"].sum())
-    learned = np.tanh(lean / 4)
+    elif len(knowledge.words) >= _FULL_LIST:
+        # What such a list lacks is seldom a verdict: "outdoor" and "Greek" lean as much as "tasty".
+        judging, learned = adjective, 0.6 * learned
     new = (
         unlisted
         & (known == 0)
@@ -118,7 +138,7 @@ def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
         & (np.where(lean > 0, positive, negative) >= 6)
     )
     overturned = (known * lean < 0) & (z >= 6) & (np.abs(lean) >= 1.5)
-    score = np.select([new, overturned], [learned, (known + learned) / 2], known).round(4)
+    score = np.select([new, overturned], [learned, (known + np.tanh(lean / 4)) / 2], known).round(4)
     table = words.select(
         "word",
         polarity=pl.when(pl.Series(score) > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),

@@ -6,7 +6,7 @@ import polars as pl
 from lexibuild.corpus.chunked import split_reviews
 from lexibuild.corpus.cleaning import clean
 from lexibuild.lexicon.excerpts import excerpts
-from lexibuild.polarity.matcher import Matcher
+from lexibuild.polarity.matcher import POLAR, Matcher
 from lexibuild.progress import track
 from lexibuild.text.keyed import key_texts
 from lexibuild.text.mismatch import refuse_other_language
@@ -24,14 +24,17 @@ def find_matches(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     """
     keyed = key_texts(texts, matcher.language.code)
     tokens, matches = keyed.tokens, matcher.match(keyed)
+    row = tokens.text[matches.start]
+    # Words that only lean, such as "room" and "pm", tip a verdict but seldom make one.
+    has_verdict = np.bincount(row, np.abs(matches.score) >= POLAR)[row] > 0
     found = pl.DataFrame(
         {
-            "row": tokens.text[matches.start],
+            "row": row,
             "start": tokens.starts[matches.start],
             "end": tokens.ends[matches.end - 1],
             "entry": matches.entry,
             "score": matches.score,
-            "value": matches.value,
+            "value": np.where(has_verdict, matches.value, matches.value / 2),
         }
     )
     return found.filter(pl.col("score") != 0)

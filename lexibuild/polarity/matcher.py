@@ -16,7 +16,8 @@ from lexibuild.text.language import Language
 POLAR = 0.25
 _BARE = -0.25  # a negator or a wish with nothing polar in its reach
 _REACH_FORWARD, _REACH_BACK, _REACH_OF_MOOD, _REACH_OF_PAIR = 4, 2, 3, 8  # tokens
-_TURNING = (Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER, Role.WISHES_BEFORE, Role.WISHES_AFTER)
+_NEGATORS = (Role.NEGATORS_BEFORE, Role.NEGATORS_AFTER)
+_TURNING = (*_NEGATORS, Role.WISHES_BEFORE, Role.WISHES_AFTER)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Matcher:
         score[bare] = _BARE
 
         end, entry = np.arange(1, len(score) + 1), np.full(len(score), -1)
+        end[operators.start] = operators.end
         listed = keyed.is_word | (score != 0) if every_word else score != 0
         if every_word:
             listed[silent] = bare[silent]
@@ -110,7 +112,12 @@ class Matcher:
         token, span = operators.tokens()
         inside = np.zeros(len(roles) + 1, bool)
         inside[token] = token != operators.start[span]
-        found = found.take(~inside[found.start] & ~inside[found.end])
+        # Nor may it be a negator and no more: "bir şey yok" must be free to negate the word before it.
+        negator_end = np.zeros(len(roles), np.intp)
+        negator_end[operators.start] = operators.end * among(roles[operators.start], *_NEGATORS)
+        found = found.take(
+            ~inside[found.start] & ~inside[found.end] & (negator_end[found.start] != found.end)
+        )
         return longest_first(found, np.abs(self._phrase_scores[found.entry]), len(roles))
 
 

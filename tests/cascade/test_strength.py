@@ -34,6 +34,14 @@ def test_scores_order_phrases_by_strength(lang, rising):
     assert table.sort("score")["phrase"].to_list() == rising
 
 
+def test_an_idiom_has_the_strength_that_its_list_gives():
+    priors = load_priors("tr")
+    table = classify(pl.DataFrame({"phrase": ["mis gibi"]}), load_cascade("tr"), priors)
+    assert table["score"][0] == pytest.approx(
+        priors.knowledge.idioms.filter(word="mis gibi")["score"][0], abs=0.02
+    )
+
+
 @pytest.mark.parametrize("strength", [None, load_strength("en")])
 @given(arrays(float, (3, 3), elements=st.floats(0.51, 1)), arrays(bool, 3))
 def test_a_polar_phrase_has_the_cascades_sign_whatever_its_words_say(strength, probabilities, positive):

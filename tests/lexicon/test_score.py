@@ -43,16 +43,41 @@ def test_every_row_and_column_is_kept(cli, tmp_path):
 
 @pytest.mark.parametrize("ending", ["tsv", "csv", "jsonl", "xlsx"])
 def test_scores_written_in_pieces_read_back_whole(tmp_path, monkeypatch, ending):
-    texts = [f"Dish {n} was delicious" for n in range(40)] + ["=Rude\tstaff\nand\tcold soup"]
+    texts = [f"Dish {n} was delicious" for n in range(400)] + ["=Rude\tstaff\nand\tcold soup"]
     pl.DataFrame({"text": texts}).write_csv(tmp_path / "in.csv")
     monkeypatch.setattr(sources, "_FIRST_BYTES", 200)
     monkeypatch.setattr(sources, "_BLOCK_BYTES", 200)
     monkeypatch.setattr(rows, "_BATCH_BYTES", 200)
     assert len(list(rows.open_rows(tmp_path / "in.csv", "en"))) > 2
-    score(tmp_path / "in.csv", lang="en", output=tmp_path / f"out.{ending}")
+    score("en", tmp_path / "in.csv", output=tmp_path / f"out.{ending}")
     scored = read_table(tmp_path / f"out.{ending}")
     assert scored["text"].to_list() == texts
-    assert scored["polarity"].to_list() == ["positive"] * 40 + ["negative"]
+    assert scored["polarity"].to_list() == ["positive"] * 400 + ["negative"]
+
+
+def test_words_that_only_lean_count_half_with_no_verdict_beside_them():
+    entries = pl.DataFrame({"phrase": ["room", "late", "rude"], "score": [-0.16, -0.2, -0.5]})
+    matcher = stack("en", entries, shipped_words=False, shipped_lexicon=False).matcher()
+    scored = score_texts(pl.Series(["late room", "rude, late"]), matcher)
+    assert scored.select("polarity", "matches").rows() == [
+        ("neutral", "late (-0.10); room (-0.08)"),
+        ("negative", "rude (-0.50); late (-0.20)"),
+    ]
+
+
+def test_a_phrase_annotated_as_neutral_is_neutral_when_scored(cli, tmp_path):
+    (tmp_path / "labels.tsv").write_text(
+        "phrase\tlabel\nsmall portions\tneutral\nthe table\tneutral\n", "utf-8"
+    )
+    (tmp_path / "in.txt").write_text("Small portions.\nRude staff.\nWe sat at the table.\n", "utf-8")
+    cli("build", "in.txt", "--lang", "en", "--annotations", "labels.tsv", "-o", "out", cwd=tmp_path)
+    lexicon = pl.read_csv(tmp_path / "out/lexicon.tsv", separator="\t")
+    assert lexicon.filter(source="annotated").select("phrase", "score").rows() == [("small portions", 0)]
+    scored = table(cli("score", "in.txt", "--lang", "en", "--lexicon", "out", cwd=tmp_path))
+    assert scored["polarity"].to_list() == ["neutral", "negative", "neutral"]
+    page = (tmp_path / "out/report.html").read_bytes()
+    cli("report", "out", cwd=tmp_path)
+    assert (tmp_path / "out/report.html").read_bytes() == page
 
 
 def test_a_users_lexicon_and_its_words_lie_over_the_shipped_ones(cli, tmp_path):

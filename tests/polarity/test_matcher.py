@@ -19,10 +19,12 @@ TR = {
     "güzel": 0.6,
     "bir daha asla": -0.9,
     "sorun": -0.6,
+    "sorunlu": -0.6,
     "beğenmek": 0.6,
     "lezzetli": 0.6,
     "tadı damağımda kaldı": 0.9,
     "oda küçük": -0.4,
+    "bir şey yok": -0.4,
 }
 
 
@@ -69,6 +71,8 @@ def test_english_context(text, expected):
         ("ne güzel, ne lezzetli", [("güzel", 0.6), ("lezzetli", 0.6)]),
         ("ne güzel bir yer. Ne de lezzetli", [("güzel", 0.6), ("lezzetli", -0.54)]),
         ("ne güzel, ne de olsa lezzetli", [("güzel", 0.6), ("lezzetli", 0.6)]),
+        ("sorunlu bir şey yok", [("sorunlu", 0.35)]),
+        ("yiyecek bir şey yok", [("bir şey yok", -0.25)]),
         ("eskiden güzeldi", [("güzeldi", -0.36)]),
         ("eskiden beri güzel", [("güzel", 0.6)]),
         ("güzel olabilirdi", [("güzel", -0.36)]),
