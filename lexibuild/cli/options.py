@@ -8,6 +8,16 @@ import typer
 from lexibuild.extraction.options import Preset
 from lexibuild.lexicon import MIN_CONFIDENCE
 
+
+def _table_path(path: Path | None) -> Path | None:
+    """Refuse an ending that cannot be written before the work is done."""
+    if path:
+        from lexibuild.tables.writing import table_format
+
+        table_format(path)
+    return path
+
+
 Lang = Annotated[str, typer.Option("--lang", help="Language code, such as tr or en.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
 TextColumn = Annotated[
@@ -39,7 +49,12 @@ TableLang = Annotated[
 ]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="A .tsv, .csv, .jsonl or .xlsx file. Default: standard output."),
+    typer.Option(
+        "--output",
+        "-o",
+        callback=_table_path,
+        help="A .tsv, .csv, .json, .jsonl or .xlsx file. Default: standard output.",
+    ),
 ]
 PresetOption = Annotated[
     Preset, typer.Option("--preset", help="'paper' is the method of Dehkharghani (2018).")

@@ -16,7 +16,7 @@ from lexibuild.tables.columns import LABEL_WORDS, plain
 from lexibuild.tables.decoding import decoded
 from lexibuild.tables.delimited import sniff
 from lexibuild.tables.json_lines import is_json
-from lexibuild.tables.reading import table_pieces
+from lexibuild.tables.reading import empty_file, table_pieces
 from lexibuild.tables.sources import Source, open_source, zip_members
 
 
@@ -79,13 +79,18 @@ def _read_file(source: Source, lang: str, options: CorpusOptions, label: int | N
         words = sentences["words"].list.eval(pl.element().str.replace_all(r"[\s\x00-\x1f]+", "_"))
         table = words.list.join(" ").str.normalize("NFC").to_frame("text")
         return (replace(part, tags=sentences["tags"]) for part in as_parts(name, [table], label))
-    pieces = table_pieces(source) if _is_table(source, options) else map(_lines, source.blocks())
+    pieces = table_pieces(source) if _is_table(source, options) else _lines(source)
     return as_parts(name, pieces, label)
 
 
-def _lines(data: bytes) -> pl.DataFrame:
-    lines = pl.Series("text", [data.removesuffix(b"\n")]).cast(pl.String).str.split("\n")
-    return lines.explode().replace("", None).to_frame()
+def _lines(source: Source) -> Iterator[pl.DataFrame]:
+    is_empty = True
+    for data in source.blocks():
+        is_empty = is_empty and (not data or data.isspace())
+        lines = pl.Series("text", [data.removesuffix(b"\n")]).cast(pl.String).str.split("\n")
+        yield lines.explode().replace("", None).to_frame()
+    if is_empty:
+        raise empty_file(str(source))
 
 
 def _is_table(source: Source, options: CorpusOptions) -> bool:

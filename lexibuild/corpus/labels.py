@@ -64,8 +64,11 @@ def read_labels(
         counts: Counter[float] = Counter()
         for cell, number in ratings.items():
             counts[number] += cells[cell].count
-        scale = options.rating_scale
-        low, high = _parse_scale(scale) if scale else _find_scale(counts, column, name)
+        given = options.rating_scale
+        scale = _parse_scale(given) if given else _find_scale(counts, column)
+        if scale is None:
+            raise _unknown_scale(counts, column, {n: place(cell) for cell, n in reversed(ratings.items())})
+        low, high = scale
         for cell, number in ratings.items():
             if not low <= number <= high:
                 raise InputError(f"{place(cell)} is outside {low:g}-{high:g}. Check --rating-scale.")
@@ -102,7 +105,7 @@ def _describe(low: float, high: float) -> str:
     return f"as ratings out of {high:g} (negative up to {bottom:.3g}, positive from {top:.3g})"
 
 
-def _find_scale(counts: Counter[float], column: str, name: str) -> tuple[float, float]:
+def _find_scale(counts: Counter[float], column: str) -> tuple[float, float] | None:
     """The usual scale that the ratings fill, if there is just one."""
     seen = sorted(counts)
     low, high = seen[0], seen[-1]
@@ -115,12 +118,30 @@ def _find_scale(counts: Counter[float], column: str, name: str) -> tuple[float, 
         reaches = high > 0.8 * top or (rated and high > 0.6 * top and (low > 0 or top > 5))
         # A few slips, such as 55 for 5, must not move the whole column to a longer scale.
         above = sum(count for value, count in counts.items() if value > below)
-        if low >= 0 and high <= top and reaches and above > counts.total() / 20:
+        is_slip = above <= counts.total() / 20 or (top == 100 and above == 1 < counts.total() - 1)
+        if low >= 0 and high <= top and reaches and not is_slip:
             return 0, top
-    shown = listing([f"{value:g}" for value in seen]) if len(seen) <= 12 else f"{low:g} to {high:g}"
-    raise InputError(
-        f"{name}: cannot tell what the numbers in column {column!r} mean ({shown}). "
-        f"Give {_EXAMPLE_MAP} or the like, or --rating-scale LOW-HIGH, or --label-column none."
+    return None
+
+
+def _unknown_scale(counts: Counter[float], column: str, places: dict[float, str]) -> InputError:
+    """It names the few values that keep the rest from filling a scale, if there are such."""
+    options = f"{_EXAMPLE_MAP} or the like, or --rating-scale LOW-HIGH, or --label-column none."
+    for top in (1, 5, 10, 100):
+        usual = Counter({value: count for value, count in counts.items() if 0 <= value <= top})
+        odd = [value for value in counts if value not in usual]
+        rows = counts.total() - usual.total()
+        are_few = rows <= counts.total() / 20 or (rows == 1 < usual.total() and not 0 < odd[0] <= 4 * top)
+        if odd and are_few and _find_scale(usual, column):
+            others = f" ({rows:,} rows have such numbers)" if rows > 1 else ""
+            return InputError(
+                f"{places[odd[0]]} is outside the others' {min(usual):g} to {max(usual):g}{others}. "
+                f"Correct it or leave it empty. If it is right, give {options}"
+            )
+    seen = sorted(counts)
+    shown = listing([f"{value:g}" for value in seen]) if len(seen) <= 12 else f"{seen[0]:g} to {seen[-1]:g}"
+    return InputError(
+        f"{places[seen[-1]]} is the highest. Cannot tell what the numbers mean ({shown}). Give {options}"
     )
 
 

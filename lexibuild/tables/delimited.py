@@ -1,7 +1,6 @@
 """TSV and CSV: the separator, quotes, and where rows end."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -10,14 +9,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexibuild.errors import InputError
 from lexibuild.tables.formulas import unescape
-from lexibuild.tables.layout import SAMPLE_ROWS, Layout, Row, check_size, find_layout
+from lexibuild.tables.layout import SAMPLE_ROWS, Layout, check_size, find_layout
 from lexibuild.tables.sources import Source
+from lexibuild.tables.splitting import Splitter, first_rows, quotes_all
+from lexibuild.tables.strays import ONE_COLUMN, may_span_rows
 
 _SAMPLE_BYTES = 100_000
 _BLOCK = 1 << 18
-_ONE_COLUMN = "\0"  # a separator that no text holds
 
 
 def _sample(data: bytes) -> str:
@@ -28,8 +27,8 @@ def sniff(data: bytes) -> tuple[str, Layout]:
     """The separator that gives a familiar header or, failing that, rows of one width."""
     sample = _sample(data)
     ranked = []
-    for separator in ("\t", ";", ",", "|", _ONE_COLUMN):
-        rows = [row for row, _ in islice(_rows(sample, separator, _quotes_all(sample)), SAMPLE_ROWS)]
+    for separator in ("\t", ";", ",", "|", ONE_COLUMN):
+        rows = [row for row, _ in islice(first_rows(sample, separator), SAMPLE_ROWS)]
         layout = find_layout(rows)
         if layout.known > 1 and not layout.title_rows:
             return separator, layout
@@ -38,48 +37,9 @@ def sniff(data: bytes) -> tuple[str, Layout]:
         if layout.width > 1 and (layout.known or even >= (0.5 if separator == "\t" else 0.8)):
             # Decimal commas and prose split evenly at commas too, so the order of the separators decides.
             ranked.append(((layout.known, True, even > 0.9), separator, layout))
-        elif separator == _ONE_COLUMN:
+        elif separator == ONE_COLUMN:
             ranked.append(((layout.known, False, False), separator, layout))
     return max(ranked, key=lambda choice: choice[0])[1:]
-
-
-def _rows(text: str, separator: str, quotes_all: bool) -> Iterator[tuple[Row, int]]:
-    """Each row and its end. Unlike in the csv module, a quote that does not enclose a cell is text."""
-    stop = re.escape(separator) + r"\n"
-    # A space may follow a separator, as in `1, "good, cheap"`.
-    quoted, unquoted = r' ?"(?P<quoted>(?:[^"]++|"")*+)" *', f"(?P<bare>[^{stop}]*+)"
-    cell, bare = (
-        re.compile(rf"(?:{kind})(?P<end>[{stop}]|\Z)") for kind in (f"{quoted}|{unquoted}", unquoted)
-    )
-    place, may_stray = 0, separator == "\t" and not quotes_all
-    row: Row = []
-    while place < len(text) or row:
-        found = cell.match(text, place)
-        assert found
-        if found["quoted"] is not None and not (may_stray and _spans_rows(text, found)):
-            row.append(found["quoted"].replace('""', '"'))
-        else:
-            found = found if found["quoted"] is None else bare.match(text, place)
-            assert found
-            row.append(found["bare"])
-        place = found.end()
-        if found["end"] != separator:
-            yield row, place
-            row = []
-
-
-def _quotes_all(text: str) -> bool:
-    """Whether a TSV's first cell is in quotes, which says that no later quote is a stray one."""
-    return text.startswith('"') and not next(_rows(text, "\t", False))[0][0].startswith('"')
-
-
-def _spans_rows(text: str, quoted: re.Match[str]) -> bool:
-    """Whether two stray quotes in a TSV only look like one cell: every line they touch is a whole row."""
-    if "\n" not in quoted["quoted"] or "\t" not in quoted["quoted"]:
-        return False
-    end = text.find("\n", quoted.end("quoted"))
-    lines = text[text.rfind("\n", 0, quoted.start()) + 1 : end if end >= 0 else None].split("\n")
-    return len({line.count("\t") for line in lines if line}) == 1
 
 
 def _quotes(data: bytes) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
@@ -124,7 +84,7 @@ def read_cells(source: Source) -> tuple[Layout, Iterator[pl.DataFrame]]:
     """Every row from the header on, as strings, in pieces."""
     separator, layout = sniff(source.data)
     sample = _sample(source.data)
-    titles = islice(_rows(sample, separator, _quotes_all(sample)), layout.title_rows)
+    titles = islice(first_rows(sample, separator), layout.title_rows)
     title = sample[: max((end for _, end in titles), default=0)].encode()
     table = replace(source, data=source.data[len(title) :])
     return layout, _pieces(table, separator, layout.width, title.count(b"\n"))
@@ -132,49 +92,32 @@ def read_cells(source: Source) -> tuple[Layout, Iterator[pl.DataFrame]]:
 
 def _pieces(source: Source, separator: str, width: int, lines: int) -> Iterator[pl.DataFrame]:
     """`lines` are those above the source."""
-    size, quotes_all = 0, _quotes_all(_sample(source.data))
-    # Polars takes the width from the first line, and would pass over empty ones there.
-    ruler = (separator.join("x" * width) + "\n").encode()
+    size, trusted = 0, quotes_all(_sample(source.data), separator)
+    splitter = Splitter(str(source), separator, width, source.ending == "csv", trusted)
     for data in source.blocks(partial(_last_row_end, separator)):
         above, lines, size = lines, lines + data.count(b"\n"), size + len(data)
         check_size(str(source), lines, width, size)
-        data = ruler + data
-        cells = _read_standard(data, separator)
+        cells = _read_standard(data, splitter)
         if cells is None:
-            cells = _read_any(data.decode(), separator, quotes_all, str(source), above)
-        yield pl.DataFrame({str(n): unescape(column) for n, column in enumerate(cells.slice(1))})
+            found = splitter.rows(data.decode(), above + 1)
+            rows = [[cell or None for cell in row[:width]] + [None] * (width - len(row)) for row in found]
+            cells = pl.DataFrame(rows, {str(n): pl.String for n in range(width)}, orient="row")
+        yield pl.DataFrame({str(n): unescape(column) for n, column in enumerate(cells)})
 
 
-def _read_any(text: str, separator: str, quotes_all: bool, name: str, first_line: int) -> pl.DataFrame:
-    found = _rows(text, separator, quotes_all)
-    first, start = next(found)
-    rows: list[Sequence[str | None]] = [first]
-    width = len(first)
-    for row, end in found:
-        if any(cell.strip() for cell in row[width:]):
-            line = first_line + text.count("\n", 0, start)
-            raise InputError(
-                f"{name}, line {line}: {len(row)} cells, but the table has {width} columns. "
-                f'Put "quotes" around a cell that holds {separator!r}, and double any quote inside it.'
-            )
-        rows.append([cell or None for cell in row[:width]] + [None] * (width - len(row)))
-        start = end
-    return pl.DataFrame(rows, {str(n): pl.String for n in range(width)}, orient="row")
-
-
-def _read_standard(data: bytes, separator: str) -> pl.DataFrame | None:
-    """The fast path, for rows that follow RFC 4180."""
-    if not _quotes_are_standard(data, separator):
+def _read_standard(data: bytes, splitter: Splitter) -> pl.DataFrame | None:
+    """The fast path, for rows that follow RFC 4180 and leave no doubt."""
+    separator = splitter.separator
+    if splitter.unclosed or not _quotes_are_standard(data, separator):
         return None
+    # Polars takes the width from the first line, and would pass over empty ones there.
+    ruled = (separator.join("x" * splitter.width) + "\n").encode() + data
     try:
-        cells = pl.read_csv(data, separator=separator, has_header=False, infer_schema=False, null_values="")
+        cells = pl.read_csv(ruled, separator=separator, has_header=False, infer_schema=False, null_values="")
     except pl.exceptions.PolarsError:
         return None
-    # Only `_rows` can tell such a cell from two stray quotes.
-    return None if separator == "\t" and b'"' in data and has_row_like_cell(cells) else cells
-
-
-def has_row_like_cell(frame: pl.DataFrame) -> bool:
-    """Whether a cell holds both a tab and a line break."""
-    tabbed = (c.filter(c.str.contains("\t", literal=True)) for c in frame if c.dtype == pl.String)
-    return any(cells.str.contains("\n", literal=True).any() for cells in tabbed)
+    if b'"' in data and not splitter.quotes_all:
+        doubtful = cells.filter(may_span_rows(cells, separator)).fill_null("")
+        if any(splitter.doubts(list(row)) for row in doubtful.iter_rows()):
+            return None
+    return cells.slice(1)

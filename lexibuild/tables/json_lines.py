@@ -12,7 +12,10 @@ from lexibuild.tables.layout import check_size
 from lexibuild.tables.sources import Source
 
 # Numbers stay as they were typed, like the cells of any other table. Polars's reader would print them anew.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+# Until then they are bytes, which tells them from strings.
+_DECODER = json.JSONDecoder(
+    parse_int=str.encode, parse_float=str.encode, parse_constant=lambda _: None, strict=False
+)
 _VALUE = re.compile(r"[^\s,]")
 
 
@@ -70,4 +73,13 @@ def _objects(text: str, name: str, lines_above: int) -> list[dict[str, object]]:
 def _cell(value: object) -> str | None:
     if value is None or value == "":
         return None
-    return valid_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    if isinstance(value, bytes):
+        return value.decode()
+    return valid_text(
+        value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=_number)
+    )
+
+
+def _number(typed: bytes) -> object:
+    """Python refuses to read a number of thousands of digits."""
+    return json.loads(typed) if len(typed) < 100 else typed.decode()

@@ -46,13 +46,13 @@ def useful_columns(filled: dict[str, int], name: str) -> list[str]:
     """From the number of filled cells in each column: all but those that have no header and no cells."""
     if kept := [column for place, column in enumerate(filled, 1) if filled[column] or column != str(place)]:
         return kept
-    raise _empty(name)
+    raise empty_file(name)
 
 
 def table_pieces(source: Source, list_of: str | None = None) -> Iterator[pl.DataFrame]:
     """The rows of a `decoded` source, a few MB at a time. Only a single column keeps its empty rows."""
     if not source.data or source.data.isspace():
-        raise _empty(str(source))
+        raise empty_file(str(source))
     if is_json(source):
         yield from read_objects(source)
         return
@@ -90,5 +90,5 @@ def _without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.filter(pl.any_horizontal(pl.nth(n).str.contains(r"\S") for n in range(frame.width)))
 
 
-def _empty(name: str) -> InputError:
+def empty_file(name: str) -> InputError:
     return InputError(f"{name}: the file is empty. Check that this is the right file.")

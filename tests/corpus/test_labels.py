@@ -48,6 +48,12 @@ def test_options_settle_what_the_numbers_mean():
     ("cells", "options", "message"),
     [
         ("positive|meh", {}, "data row 2: 'meh'"),
+        ("5|1|55|4", {}, "data row 3: '55'.*outside the others' 1 to 5"),
+        ("5|1|99|4", {}, "data row 3: '99'.*outside the others' 1 to 5"),
+        ("5|-4|1", {}, "data row 2: '-4'.*outside the others' 1 to 5"),
+        ("1|5|" * 20 + "6|44", {}, "data row 41: '6'.*1 to 5 .2 rows"),
+        ("0|1|11|0", {}, "data row 3: '11'.*0 to 1"),
+        ("1|3|2", {}, "data row 2: '3'.*is the highest"),
         ("5|7", {"rating_scale": "1-5"}, "data row 2: '7'.*outside 1-5"),
         ("5", {"rating_scale": "five"}, "--rating-scale five"),
         ("5", {"label_map": "5=great"}, "cannot read '5=great'"),

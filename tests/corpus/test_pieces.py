@@ -93,6 +93,12 @@ def test_a_message_counts_from_the_top_of_the_file(tmp_path, last, message):
     assert message in outcome(tmp_path / "a.csv", 8)
 
 
+@pytest.mark.parametrize("size", range(1, 30, 4))
+def test_a_cell_left_open_is_found_across_pieces(tmp_path, size):
+    (tmp_path / "a.csv").write_text("rating,text\n" + "5,iyi\n" * 20 + '4,"cut\n\n\noff\n' + "5,iyi\n" * 20)
+    assert "line 22: a quote opens a cell" in outcome(tmp_path / "a.csv", size)
+
+
 def test_the_encoding_may_show_only_near_the_end(tmp_path):
     (tmp_path / "a.txt").write_bytes(b"oda\n" * 50 + "şık oda".encode("cp1254"))
     assert outcome(tmp_path / "a.txt", 8)[0] == [("oda", None, None), ("şık oda", None, None)]

@@ -139,7 +139,8 @@ def test_labelled_rows_keep_copies_and_other_columns(saved):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.txt", "", "no reviews"),
+        ("a.txt", "", "the file is empty"),
+        ("a.txt", "\n \n", "the file is empty"),
         ("a.csv", "text,label\n", "no reviews"),
         ("a.csv", "label\npositive\n", "which column holds the text"),
         ("a.csv", "text,label,sentiment\na,pos,neg\n", "--label-column"),

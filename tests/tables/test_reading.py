@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 import sys
 import zipfile
 from contextlib import suppress
@@ -76,6 +77,19 @@ def test_one_damaged_byte_is_named_and_does_not_garble_the_rest(read):
         read("text\nçok güzel\nşık ".encode() + b"\xfd\n")
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_half_an_emoji_does_not_turn_the_byte_order(read, encoding):
+    data = "\ufefftext\trating\r\ngreat food\t5\r\nbad \ud83d\t1\r\n".encode(encoding, "surrogatepass")
+    assert read(data).rows() == [("great food", "5"), ("bad \ufffd", "1")]
+
+
+def test_damaged_utf16_is_named_with_its_line(read):
+    with pytest.raises(InputError, match="line 3: this UTF-16 file ends in the middle"):
+        read("text\nĊ 😊\nbad\n".encode("utf-16")[:-1])
+    with pytest.raises(InputError, match="line 3: not UTF-16LE"):
+        read("text\ngood\nbad \ud83d\n".encode("utf-16-le", "surrogatepass"))
+
+
 @given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cf", "Zs", "Zl", "Zp", "P"]), min_size=1))
 def test_valid_utf8_is_never_taken_for_a_code_page(text):
     assert decoded(Source(Path("a"), text.encode())).data == text.encode()
@@ -96,6 +110,27 @@ def test_a_last_row_that_only_looks_like_totals_stays(read, last):
 
 
 @pytest.mark.parametrize(
+    "last", [["Average,3"], ["Overall average,3"], ["Average,3", "Ortalama,3"], ["Max,5"]]
+)
+def test_a_review_rated_at_the_mean_is_no_total(read, last):
+    assert len(read("\n".join(["text,rating", "great food,5", "bad food,1", *last]))) == 2 + len(last)
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "TOPLAM;;6\nOrtalama;;3\nYorum sayısı;;2",
+        "Toplam:;2 yorum;3",
+        "Adet;2;2\nToplam;;6",
+        ";Total: 2 reviews;\n;Max;5",
+        "Ortalama;;3\nStandart sapma;;2,8",
+    ],
+)
+def test_counts_and_other_figures_go_with_the_totals(read, below):
+    assert read(f"No;Yorum;Puan\n1;iyi;5\n2;kötü;1\n{below}\n")["Yorum"].to_list() == ["iyi", "kötü"]
+
+
+@pytest.mark.parametrize(
     "texts",
     [
         ['"Great" they said "twice"', "fine"],
@@ -110,6 +145,69 @@ def test_stray_quotes_in_a_tsv_are_text(read, texts):
 
 def test_quoted_cells_hold_separators_quotes_and_line_breaks(read):
     assert read('text,n\r\n"a, ""b""\r\nc",1\r\n"",2\r\n').rows() == [('a, "b"\nc', "1"), (None, "2")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'text,rating\n"Great food,5\nbad service,1\nThe pizza was 12",4\nok,3\n'),
+        ("a.csv", 'text;label\n"Great;pos\nno label\n12";neg\n'),
+        ("a.csv", 'id,text\n1,"Great\n2,was 12"\n'),
+        ("a.csv", 'text,hotel\n"Great,Ritz\nbad,Savoy\nwas 12",Ritz\n'),
+        ("a.csv", 'id,title,text\n1,"Great,food\n2,bad,service\n3,pizza,12"\n'),
+        ("a.csv", 'text\n"Great\n' + "bad\n" * 60 + 'was 12"\n'),
+        ("a.tsv", 'text\n"Great\nbad\nwas 12"\nok\n'),
+    ],
+)
+def test_quotes_that_may_swallow_rows_are_refused_until_the_header_is_quoted(read, name, text):
+    with pytest.raises(InputError, match="line 2: cannot tell whether the quotes"):
+        read(text, name)
+    assert "\n" in "".join(filter(None, read(re.sub(r"^(\w+)", r'"\1"', text), name).row(0)))
+
+
+def test_stray_quotes_around_a_short_tsv_row_are_text(read):
+    rows = [('"Great', "5"), ("short", None), ('12"', "4")]
+    assert read('text\trating\n"Great\t5\nshort\n12"\t4\n').rows() == rows
+
+
+@pytest.mark.parametrize(
+    ("separator", "row"),
+    [
+        ("\t", ("1", "Pros:\tgood food\nslow service", "4", "A")),
+        ("\t", ("Pros:\tgood food\nslow service", "4")),
+        (",", ("güzel,temiz\nucuz,iyi\ntavsiye", "5")),
+        (",", ("puanım 8,5\ngüzel film", "5")),
+        (",", ("In March, 2019\ngreat", "5")),
+        (",", ("good, cheap\nclean, quiet\nfine", "Ritz")),
+        (",", ("Good food,slow service.\nClean,but loud.\nFine.", "Ritz")),
+        (",", ("5", "Sizes\n1,2 and 3\nfit")),
+        (",", ("good\nand cheap",)),
+    ],
+)
+def test_a_quoted_cell_whose_lines_are_no_rows_stays_whole(read, separator, row):
+    header = ["text", "rating", "id", "hotel"][: len(row)]
+    cells = [f'"{cell}"' if "\n" in cell else cell for cell in row]
+    assert read(f"{separator.join(header)}\n{separator.join(cells)}\n").rows() == [row]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'text,rating\n"the "best" pizza\never",5\nbad,1\n',
+        'text,rating\n"the "best" pizza, really\never",5\n',
+        'text,rating\n"great food,\nreally nice\nbut slow',
+        'rating\ttext\n5\t"the "best" pizza\n\never"\n',
+        '"text","rating"\n"great food\nbut slow',
+        'text\n"great food\nbut slow',
+    ],
+)
+def test_a_cell_of_several_lines_that_is_not_closed_is_refused(read, text):
+    with pytest.raises(InputError, match="line 2: a quote opens a cell"):
+        read(text)
+
+
+def test_an_unclosed_quote_in_a_whole_row_is_text(read):
+    assert read('rating,text\n5,"great\n1,bad\n')["text"].to_list() == ['"great', "bad"]
 
 
 def test_commas_in_a_one_column_file_are_text(read):
@@ -143,6 +241,12 @@ def test_a_workbook_gives_strings_below_its_title(read):
 
 def test_json_keeps_keys_that_come_late_and_numbers_as_typed(read):
     assert read('{"a": 1.50}\n\n{"a": null, "b": true}\n').rows() == [("1.50", None), (None, "true")]
+
+
+def test_nested_json_keeps_its_numbers(read):
+    assert (
+        read('{"a": {"n": 2, "s": "2", "b": [true, 0.5]}}').item() == '{"n": 2, "s": "2", "b": [true, 0.5]}'
+    )
 
 
 def test_a_dash_reads_standard_input(monkeypatch):
