@@ -154,6 +154,8 @@ def fit_cascade(
     # As a file holds them, so that a cascade answers the same before and after it is saved.
     weights = weights.astype(np.float16).astype(np.float32)
     kept = np.abs(weights).max(axis=1) >= 0.03
+    if base is not None:
+        kept |= base.terms[vocabulary].any(axis=1)  # or a stage that was not refitted would change
     table = HashTable(vocabulary[kept], weights[kept])
     return Cascade(lang, names, coefficients.astype(np.float32), table, design.ternary)
 

@@ -52,7 +52,7 @@ def test_a_stage_with_one_answer_is_left_alone(candidates, labelled, as_annotati
     ).cascade
     examples = chosen.examples(labelled)
     after, before = example_logits(cascade, examples), example_logits(chosen.base, examples)
-    assert after[:, 2] == pytest.approx(before[:, 2], abs=0.02)
+    assert after[:, 2] == pytest.approx(before[:, 2], abs=1e-4)
     assert after[:, 1] != pytest.approx(before[:, 1], abs=0.02)
     assert "No phrase is labelled negative" in caplog.text
 
