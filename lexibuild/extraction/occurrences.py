@@ -109,7 +109,7 @@ def tally(chunk: Chunk, plan: Plan, counts: HashTable, vocabulary: Vocabulary) -
     )
     return Tally(
         _sum_features(found),
-        spellings.select("id", "spelling", "count", phrase=_spell(chunk, spellings)),
+        _spell(chunk, spellings),
         _sum_shapes(found),
         examples.locate(chunk, examples.best(found.select("id", "rank", "start", "length"))),
     )
@@ -228,12 +228,11 @@ def _edges(
     return dict(zip(_BREAKS, (opens[start], closes[end - 1], inner, previous, following), strict=True))
 
 
-def _spell(chunk: Chunk, rows: pl.DataFrame) -> pl.Series:
-    start, length = rows["start"].to_numpy(), rows["length"].to_numpy()
-    ids = chunk.keyed.tokens.ids
-    forms = chunk.forms.extend_constant(None, 1).rechunk()
-    words = [
-        forms.gather(np.where(offset < length, ids.take(start + offset, mode="clip"), len(forms) - 1))
-        for offset in range(length.max(initial=1))
-    ]
-    return pl.select(pl.concat_str(words, separator=" ", ignore_nulls=True)).to_series()
+def _spell(chunk: Chunk, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows, in another order, with their `phrase` in place of `start` and `length`."""
+    ids, forms, spelled = chunk.keyed.tokens.ids, chunk.forms.rechunk(), []
+    for same in rows.partition_by("length") or [rows]:
+        start, length = same["start"].to_numpy(), same["length"].to_numpy().max(initial=1)
+        words = [forms.gather(ids[offset:].take(start)) for offset in range(length)]
+        spelled.append(same.drop("start", "length").with_columns(phrase=pl.concat_str(words, separator=" ")))
+    return pl.concat(spelled, rechunk=True)
