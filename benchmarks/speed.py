@@ -158,9 +158,12 @@ def large(data: Path, scratch: Path) -> None:
         ours(path, "tr", scratch / name, runs=1)
         for name, path in (("one", source), ("ten", scratch / "large.tsv"))
     )
+    same_count = ("build", scratch / "large.tsv", "--lang", "tr", "--min-count", 3, "-o", scratch / "ten/out")
+    ten.append(process("lexibuild", *same_count, runs=1))
+    names = ("`extract`", "`build`", "`build --min-count 3`")
     rows = [
         [name, f"{s:.0f}", f"{s / once:.1f}", f"{gb:.2f}"]
-        for name, (once, _), (s, gb) in zip(("`extract`", "`build`"), one, ten, strict=True)
+        for name, (once, _), (s, gb) in zip(names, [*one, one[1]], ten, strict=True)
     ]
     print_table(["ten times the size", "seconds", "times as long", "peak GB"], rows)
 
