@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 from lexibuild.cascade.features import Priors, phrase_features
 from lexibuild.cascade.model import Cascade
 from lexibuild.cascade.strength import Strength, strength_inputs, strength_terms
-from lexibuild.polarity.words import WordScores, by_key
+from lexibuild.polarity.words import by_key
 from lexibuild.resources import shipped
 from lexibuild.text.hashing import HashTable, hash_strings
 
@@ -28,7 +28,7 @@ def _tones(priors: Priors) -> HashTable:
     if not path.exists():
         return HashTable(np.empty(0, np.uint64), np.empty(0, np.float32))
     words = by_key(pl.read_csv(path, separator="\t"), "word", lang)
-    listed = WordScores(priors.knowledge.words.with_columns(score="listed")).of(words["key"])
+    listed = priors.knowledge.listed(words["key"])
     change = (words["score"].to_numpy() - listed) * np.where(listed == 0, 1, 1 - _LISTED_SHARE)
     table = pl.DataFrame({"id": hash_strings(words["key"]), "change": change}).filter(change != 0).sort("id")
     return HashTable(table["id"].to_numpy(), table["change"].to_numpy().astype(np.float32))

@@ -17,7 +17,7 @@ from lexibuild.extraction.occurrences import EDGES
 from lexibuild.polarity.context import Role, among
 from lexibuild.polarity.knowledge import Knowledge, load_knowledge
 from lexibuild.polarity.matcher import POLAR, Matcher, Matches
-from lexibuild.polarity.words import Scores, WordScores
+from lexibuild.polarity.words import Scores
 from lexibuild.resources import shipped
 from lexibuild.tagging.tagger import UPOS, load_tagger
 from lexibuild.text.hashing import HashTable, extend
@@ -82,7 +82,7 @@ def phrase_features(table: pl.DataFrame, priors: Priors) -> Features:
     def total(values: NDArray, tokens: NDArray[np.intp] | slice = slice(None)) -> NDArray:
         return np.bincount(row[tokens], values, rows)
 
-    listed = WordScores(priors.knowledge.words.with_columns(score="listed")).of(keyed.keys)[keyed.key]
+    listed = priors.knowledge.listed(keyed.keys)[keyed.key]
     strongest = np.zeros(rows)
     np.maximum.at(strongest, row[with_idioms.start], np.abs(with_idioms.score))
     idiom = with_idioms.entry >= 0

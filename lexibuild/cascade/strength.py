@@ -55,7 +55,7 @@ def load_strength(lang: str) -> Strength | None:
 def phrase_scores(probabilities: Floats, features: Features, strength: Strength | None) -> Floats:
     """[row] from -1 to 1."""
     if strength is None:
-        return _bend(_by_rule(probabilities, features))
+        return _by_rule(probabilities, features)
     inputs, scales = strength_inputs(probabilities, features, strength.tones)
     by_terms = term_sums(strength_terms(features), strength.terms, features.keyed.tokens.text, len(inputs))
     scores = inputs @ strength.coefficients + (by_terms * scales).sum(axis=1)
@@ -87,7 +87,7 @@ def strength_inputs(
     np.maximum.at(best, row, tone)
     np.maximum.at(worst, row, -tone)
     last[row] = tone
-    by_rule, lean = _bend(_by_rule(probabilities, features)), 2 * probabilities[:, 2] - 1
+    by_rule, lean = _by_rule(probabilities, features), 2 * probabilities[:, 2] - 1
     verdict = probabilities[:, 1] * lean
     scales = np.column_stack([np.full(rows, 0.5), best, worst, by_rule])
     others = [lean, verdict, composed, last, best * worst, np.abs(verdict) * composed]
@@ -101,13 +101,13 @@ def _sureness(probabilities: Floats) -> Floats:
 
 
 def _by_rule(probabilities: Floats, features: Features) -> Floats:
-    """For a language with no graded phrases: the words give the strength, on their own scale."""
+    """The strength from the words alone: an input of the regression, or the score where there is none."""
     composed, listed, idiom = features.dense.select("composed", "listed", "idiom").to_numpy().T
     words = np.arctanh(np.where(idiom == 0, (composed + listed) / 2, composed).clip(-0.99, 0.99))
     if SCORE in features.dense.columns:
         words = np.where(words == 0, features.dense[SCORE].to_numpy(), words)
     sureness, sign = _sureness(probabilities), np.sign(probabilities[:, 2] - 0.5)
-    return sign * np.maximum(0.25 * sureness + 0.7 * sureness**0.25 * words * sign, 0.45 * sureness)
+    return _bend(sign * np.maximum(0.25 * sureness + 0.7 * sureness**0.25 * words * sign, 0.45 * sureness))
 
 
 def _bend(scores: Floats) -> Floats:

@@ -14,6 +14,8 @@ from lexibuild.corpus.survey import Survey
 from lexibuild.progress import track
 from lexibuild.workers import Held, Workers
 
+BATCH_BYTES = 32_000_000
+
 
 @dataclass(frozen=True)
 class Batches:

@@ -59,9 +59,10 @@ class ChunkedReviews:
 
 def hold(workers: Workers, chunks: Sequence[Held[pl.DataFrame]]) -> ChunkedReviews:
     contents = [held.result() for held in [workers.submit(_describe, chunk) for chunk in chunks]]
-    workers.expect(sum(held.text_bytes for held in contents))
     filled = [number for number, held in enumerate(contents) if held.rows]
-    return ChunkedReviews(workers, [chunks[n] for n in filled], [contents[n] for n in filled])
+    reviews = ChunkedReviews(workers, [chunks[n] for n in filled], [contents[n] for n in filled])
+    workers.expect(reviews.text_bytes)
+    return reviews
 
 
 def _describe(reviews: pl.DataFrame) -> Contents:

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from lexibuild.corpus.batches import Batches, batch_parts, read_batches
+from lexibuild.corpus.batches import BATCH_BYTES, Batches, batch_parts, read_batches
 from lexibuild.corpus.chunked import ChunkedReviews, chunk_count, distinct_chunks, marks, text_bytes
 from lexibuild.corpus.cleaning import clean, strip
 from lexibuild.corpus.fields import Fields
@@ -25,7 +25,6 @@ from lexibuild.workers import Workers, start_workers
 
 log = logging.getLogger(__name__)
 
-_BATCH_BYTES = 32_000_000
 _DEFAULTS = CorpusOptions()
 _WORK = ExtractOptions()
 
@@ -58,7 +57,7 @@ def read_corpus(
     """Files, folders, zip archives and `-` as one corpus. `work` says where it is to be worked on."""
     paths = [Path(source) for source in sources]
     workers = start_workers(work.jobs, work.scheduler)
-    shards = read_batches(paths, lang, options, workers, _BATCH_BYTES)
+    shards = read_batches(paths, lang, options, workers, BATCH_BYTES)
     files = [file for path in paths for file in (folder_files(path) if path.is_dir() else [path])]
     name = ", ".join(map(display_name, paths)) or "the corpus"
     return _assemble(name, shards, workers, work, tuple(file for file in files if file.is_file()))
@@ -69,7 +68,7 @@ def corpus_from(
 ) -> Corpus:
     """A corpus from strings, or from a pandas or Polars frame. The rest is as in `read_corpus`."""
     workers = start_workers(work.jobs, work.scheduler)
-    batches = batch_parts(as_parts("the data", [as_table(data)]), options, workers, _BATCH_BYTES)
+    batches = batch_parts(as_parts("the data", [as_table(data)]), options, workers, BATCH_BYTES)
     return _assemble("the data", [batches], workers, work, ())
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexibuild.corpus.batches import Batches, read_batches
+from lexibuild.corpus.batches import BATCH_BYTES, Batches, read_batches
 from lexibuild.corpus.chunked import beginnings
 from lexibuild.corpus.cleaning import clean
 from lexibuild.corpus.fields import Fields
@@ -21,7 +21,6 @@ from lexibuild.workers import start_workers
 
 log = logging.getLogger(__name__)
 
-_BATCH_BYTES = 32_000_000
 _DEFAULTS = CorpusOptions()
 
 
@@ -49,7 +48,7 @@ class Rows:
 
 
 def _open(path: Path, lang: str, options: CorpusOptions) -> Rows:
-    shards = read_batches([Path(path)], lang, options, start_workers(), _BATCH_BYTES)
+    shards = read_batches([Path(path)], lang, options, start_workers(), BATCH_BYTES)
     if fields := {name: found for shard in shards for name, found in shard.fields.result().items()}:
         return Rows(shards, fields)
     raise no_reviews(display_name(path))

@@ -11,7 +11,7 @@ from lexibuild.evaluation.features import lexicon_features, opinion_features, ta
 from lexibuild.evaluation.gold import Gold
 from lexibuild.evaluation.task import FOLDS, Task, make_task
 from lexibuild.lexicon.lexicon import Layers
-from lexibuild.lexicon.scoring import find_matches, polarity_of
+from lexibuild.lexicon.scoring import find_matches, polarity_of, text_totals
 
 
 def evaluate(layers: Layers, data: Gold, test: Gold | None = None, yardstick: bool = False) -> dict[str, Any]:
@@ -69,7 +69,7 @@ def evaluate(layers: Layers, data: Gold, test: Gold | None = None, yardstick: bo
 
 def _rule_accuracy(task: Task, matches: pl.DataFrame, rows: int, binary: bool) -> float:
     """That of `score`, with nothing fitted. In the binary task it is the score's sign, and 0 is wrong."""
-    totals = np.bincount(matches["row"].to_numpy(), matches["value"].to_numpy(), rows)[task.rows[task.scored]]
+    totals = text_totals(matches, rows)[task.rows[task.scored]]
     return float(((np.sign(totals) if binary else polarity_of(totals)) == task.labels[task.scored]).mean())
 
 

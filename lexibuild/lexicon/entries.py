@@ -10,7 +10,7 @@ from lexibuild.corpus.labels import POLARITY_NAMES
 from lexibuild.extraction.vocabulary import IS_COMMON_WORD, Vocabulary
 from lexibuild.lexicon import LEAST_ANNOTATED_SCORE, MIN_CONFIDENCE
 from lexibuild.lexicon.lexicon import shipped_phrases, stack
-from lexibuild.lexicon.scoring import find_matches, polarity_of
+from lexibuild.lexicon.scoring import find_matches, polarity_of, text_totals
 from lexibuild.polarity.knowledge import Knowledge
 from lexibuild.polarity.matcher import POLAR
 from lexibuild.polarity.words import WordScores
@@ -71,8 +71,7 @@ def _otherwise_polar(rows: pl.DataFrame, lang: str) -> list[str]:
     """Those of the phrases that the shipped words and lexicon find polar."""
     if rows.is_empty() or shipped_phrases(lang).is_empty():
         return []
-    found = find_matches(rows["phrase"], stack(lang).matcher())
-    totals = np.bincount(found["row"].to_numpy(), found["value"].to_numpy(), len(rows))
+    totals = text_totals(find_matches(rows["phrase"], stack(lang).matcher()), len(rows))
     return rows["phrase"].filter(polarity_of(totals) != 0).to_list()
 
 
@@ -123,12 +122,12 @@ def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
     # Nouns lean because of what people complain about, and most verbs because complaints tell a story.
     adjective, verb = (words[name].to_numpy() * 2 > frequency for name in ("adjective", "verb"))
     judging = adjective | verb & (z >= 8) & (np.abs(lean) >= 2)
-    learned = np.tanh(lean / 4)
+    learned, trust = np.tanh(lean / 4), 1.0
     if knowledge.words.is_empty():
         judging = adjective | verb | (not words["adjective"].sum())
     elif len(knowledge.words) >= _FULL_LIST:
         # What such a list lacks is seldom a verdict: "outdoor" and "Greek" lean as much as "tasty".
-        judging, learned = adjective, 0.6 * learned
+        judging, trust = adjective, 0.6
     new = (
         unlisted
         & (known == 0)
@@ -138,7 +137,7 @@ def learned_words(vocabulary: Vocabulary, knowledge: Knowledge) -> pl.DataFrame:
         & (np.where(lean > 0, positive, negative) >= 6)
     )
     overturned = (known * lean < 0) & (z >= 6) & (np.abs(lean) >= 1.5)
-    score = np.select([new, overturned], [learned, (known + np.tanh(lean / 4)) / 2], known).round(4)
+    score = np.select([new, overturned], [trust * learned, (known + learned) / 2], known).round(4)
     table = words.select(
         "word",
         polarity=pl.when(pl.Series(score) > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),

@@ -40,6 +40,11 @@ def find_matches(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     return found.filter(pl.col("score") != 0)
 
 
+def text_totals(matches: pl.DataFrame, texts: int) -> np.ndarray:
+    """[text] the summed values of its rows of `find_matches`."""
+    return np.bincount(matches["row"].to_numpy(), matches["value"].to_numpy(), texts)
+
+
 def polarity_of(totals: np.ndarray) -> np.ndarray:
     """1, 0 or -1 for the summed values of a text's matches."""
     return (np.sign(totals) * (np.abs(totals) >= NEUTRAL_BAND)).astype(np.int8)
@@ -57,7 +62,7 @@ def score_texts(texts: pl.Series, matcher: Matcher, sample: pl.Series | None = N
 
 def _score(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     found = find_matches(texts, matcher)
-    totals = np.bincount(found["row"].to_numpy(), found["value"].to_numpy(), len(texts))
+    totals = text_totals(found, len(texts))
     hundredths = (found["value"] * 100).round().cast(pl.Int32)
     values = hundredths.unique()
     shown = found.select(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexibuild.polarity.words import by_key, layered
+from lexibuild.polarity.words import Scores, WordScores, by_key, layered
 from lexibuild.resources import shipped
 from lexibuild.tables.columns import listing
 from lexibuild.text.language import Language, load_language
@@ -33,6 +33,10 @@ class Knowledge:
     @property
     def idioms(self) -> pl.DataFrame:
         return self.entries.filter(IS_PHRASE)
+
+    def listed(self, keys: pl.Series) -> Scores:
+        """What the word lists themselves give each key, before any refining."""
+        return WordScores(self.words.with_columns(score="listed")).of(keys)
 
 
 def load_knowledge(lang: str, word_lists: Sequence[Path] = (), only: bool = False) -> Knowledge:

@@ -22,7 +22,7 @@ def test_chunks_hold_each_text_once_and_in_order(texts, chunk_bytes):
 
 def test_copies_meet_across_files_batches_and_the_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "_IN_MEMORY", 0)
-    monkeypatch.setattr(reading, "_BATCH_BYTES", 200)
+    monkeypatch.setattr(reading, "BATCH_BYTES", 200)
     for name, numbers, label in (("a", range(40), "positive"), ("b", range(59, 29, -1), "negative")):
         pl.DataFrame({"text": [f"oda {n:02}" for n in numbers], "label": label}).write_csv(
             tmp_path / f"{name}.csv"

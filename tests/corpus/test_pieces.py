@@ -19,8 +19,8 @@ def outcome(path, size):
     with (
         patch.multiple(sources, _FIRST_BYTES=max(size, 60), _BLOCK_BYTES=size),
         patch.object(totals, "_HELD_BACK", max(size, 6)),
-        patch.object(reading, "_BATCH_BYTES", size),
-        patch.object(rows, "_BATCH_BYTES", size),
+        patch.object(reading, "BATCH_BYTES", size),
+        patch.object(rows, "BATCH_BYTES", size),
     ):
         try:
             corpus, (table, texts) = reading.read_corpus([path], "tr"), rows.read_rows(path, "tr")

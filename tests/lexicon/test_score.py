@@ -47,7 +47,7 @@ def test_scores_written_in_pieces_read_back_whole(tmp_path, monkeypatch, ending)
     pl.DataFrame({"text": texts}).write_csv(tmp_path / "in.csv")
     monkeypatch.setattr(sources, "_FIRST_BYTES", 200)
     monkeypatch.setattr(sources, "_BLOCK_BYTES", 200)
-    monkeypatch.setattr(rows, "_BATCH_BYTES", 200)
+    monkeypatch.setattr(rows, "BATCH_BYTES", 200)
     assert len(list(rows.open_rows(tmp_path / "in.csv", "en"))) > 2
     score("en", tmp_path / "in.csv", output=tmp_path / f"out.{ending}")
     scored = read_table(tmp_path / f"out.{ending}")
